@@ -1,0 +1,43 @@
+"""Table-to-text training sets whose sentences are backed by their tables, and noisy twins of them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tabletruth.core.errors import TabletruthError
+    from tabletruth.core.record import Noise, Record, Reject, Source, Verdict
+    from tabletruth.runner import build
+    from tabletruth.stages import clean, convert, filter, noise
+
+__version__ = "0.1.0"
+__all__ = [
+    "Noise",
+    "Record",
+    "Reject",
+    "Source",
+    "TabletruthError",
+    "Verdict",
+    "build",
+    "clean",
+    "convert",
+    "filter",
+    "noise",
+]
+
+_MODULES = {
+    "TabletruthError": "core.errors",
+    "build": "runner",
+    **dict.fromkeys(["Noise", "Record", "Reject", "Source", "Verdict"], "core.record"),
+    **dict.fromkeys(["clean", "convert", "filter", "noise"], "stages"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that `--help` waits for nothing."""
+    if name not in _MODULES:
+        raise AttributeError(f"module 'tabletruth' has no attribute {name!r}")
+    return getattr(import_module(f"tabletruth.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,67 @@
+"""Takes records out of whatever a caller holds them in, and hands results back in the same."""
+
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tabletruth.builders.output.variants import dataset_dict
+from tabletruth.builders.readers import described, read
+from tabletruth.builders.readers.files import numbered_rows
+from tabletruth.builders.readers.reading import Item, Reading
+from tabletruth.builders.readers.rows import read_rows
+from tabletruth.core.errors import InputError
+from tabletruth.core.record import FIELDS, SPLIT_NAMES, Record
+from tabletruth.core.schema import to_dataset
+
+
+def is_path(data: object) -> bool:
+    return isinstance(data, str | os.PathLike)
+
+
+def settled(data: Any) -> Any:
+    """The data in a form that can be read twice."""
+    if isinstance(data, Record) or (isinstance(data, Mapping) and not _is_a(data, "datasets", "DatasetDict")):
+        raise InputError("expected several records but got one; put it in a list")
+    if is_path(data) or _is_a(data, "pandas", "DataFrame") or _is_a(data, "datasets", "Dataset", "DatasetDict"):
+        return data
+    if not isinstance(data, Iterable):
+        raise InputError(f"expected a path, records, a Dataset or a DataFrame, not {type(data).__name__}")
+    return list(data)
+
+
+def items_in(data: Any, reading: Reading) -> list[Item]:
+    if is_path(data):
+        return read(reading)
+    parts = data.items() if _is_a(data, "datasets", "DatasetDict") else [(None, data)]
+    items: list[Item] = []
+    for split, part in parts:
+        rows = numbered_rows(_rows(part), split or "the data")
+        items += read_rows(rows, reading, SPLIT_NAMES.get(split or "", split))
+    return list(described(items, reading))
+
+
+def held_like(data: Any, records: list[Record]) -> Any:
+    if _is_a(data, "datasets", "DatasetDict"):
+        return dataset_dict(records)
+    if _is_a(data, "datasets", "Dataset"):
+        return to_dataset(records)
+    if _is_a(data, "pandas", "DataFrame"):
+        index = data.index if len(data) == len(records) else None
+        return type(data)([record.to_dict() for record in records], columns=list(FIELDS), index=index)
+    if isinstance(data, list) and data and isinstance(data[0], Mapping):
+        return [record.to_dict() for record in records]
+    return records
+
+
+def _rows(data: Any) -> Iterable[Any]:
+    if _is_a(data, "pandas", "DataFrame"):
+        return list(data.to_dict("records"))
+    if _is_a(data, "datasets", "Dataset"):
+        return (row for batch in data.with_format("arrow").iter(1000) for row in batch.to_pylist())
+    return (row.to_dict() if isinstance(row, Record) else row for row in data)
+
+
+def _is_a(data: object, module: str, *classes: str) -> bool:
+    # A caller who holds one has imported its library; nobody else should have to.
+    return module in sys.modules and isinstance(data, tuple(getattr(sys.modules[module], name) for name in classes))

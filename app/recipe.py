@@ -1,0 +1,122 @@
+"""A recipe: the TOML file that says how a data set is built."""
+
+import tomllib
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from tabletruth.builders.filter import FilterSettings
+from tabletruth.builders.inputs import LinearizeSettings
+from tabletruth.builders.mend import MendSettings
+from tabletruth.builders.readers.reading import ReadSettings
+from tabletruth.builders.sample import SampleSettings
+from tabletruth.builders.split import SplitSettings
+from tabletruth.cleaning.cleaner import CleanSettings
+from tabletruth.cleaning.noise.gpt2 import NoiseSettings
+from tabletruth.core.errors import SettingsError
+from tabletruth.core.record import TRAIN
+from tabletruth.core.settings import Listed, Settings
+
+Variant = Literal["original", "clean", "noisy"]
+
+
+class BuildNoiseSettings(NoiseSettings):
+    splits: Annotated[tuple[str, ...], Listed] = (TRAIN,)
+
+
+class Recipe(Settings):
+    name: str = "dataset"
+    variants: Annotated[tuple[Variant, ...], Listed] = Field(("original", "clean", "noisy"), min_length=1)
+    input: tuple[ReadSettings, ...] = ()
+    mend: MendSettings = Field(default_factory=MendSettings)
+    filter: FilterSettings = Field(default_factory=FilterSettings)
+    sample: SampleSettings = Field(default_factory=SampleSettings)
+    split: SplitSettings = Field(default_factory=SplitSettings)
+    linearize: LinearizeSettings = Field(default_factory=LinearizeSettings)
+    clean: CleanSettings = Field(default_factory=CleanSettings)
+    noise: BuildNoiseSettings = Field(default_factory=BuildNoiseSettings)
+
+    def public(self) -> dict[str, Any]:
+        """The recipe for a manifest, which may be published: local paths are cut to their last part."""
+        recipe = self.model_dump(mode="json")
+        for section, key in _path_keys(recipe):
+            if Path(section[key]).expanduser().exists():
+                section[key] = Path(section[key]).expanduser().resolve().name
+        return recipe
+
+
+def shipped_recipes() -> dict[str, Path]:
+    folder = Path(str(files("tabletruth.data"))) / "recipes"
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def recipe_file(name: str, has_input: bool) -> Path | None:
+    """The recipe that an argument names; None where it names an input instead."""
+    if name.lower().endswith(".toml"):
+        return Path(name).expanduser()
+    shipped = shipped_recipes()
+    if name in shipped:
+        return shipped[name]
+    if has_input:
+        raise SettingsError(f"{name}: --input goes with a recipe: a .toml file, or one of {', '.join(shipped)}")
+    if "/" not in name and "." not in name and not Path(name).expanduser().exists():
+        raise SettingsError(f"{name}: no such file, folder or recipe; the shipped recipes are {', '.join(shipped)}")
+    return None
+
+
+def load_recipe(file: Path | None, paths: list[str], changes: Mapping[str, Any]) -> Recipe:
+    """The file's recipe, or the default one, reading `paths` and with `changes` such as {"split.seed": 1} made."""
+    values = _read_toml(file) if file else {}
+    inputs = values["input"] = _inputs(values)
+    if file:
+        values.setdefault("name", file.stem)
+        Recipe.parse(values, str(file))  # before the changes, so that the file is blamed only for its own faults
+        for section, key in _path_keys(values):
+            # A recipe's paths start at its own folder; a name that is not there is the Hub's or a shipped list's.
+            if (beside := file.parent / Path(section[key]).expanduser()).exists():
+                section[key] = str(beside)
+    if paths:
+        if len(inputs) not in {1, len(paths)}:
+            raise SettingsError(f"{file}: has {len(inputs)} inputs; give --input once for each, in their order")
+        values["input"] = [{**inputs[index % len(inputs)], "path": path} for index, path in enumerate(paths)]
+        if paths[0]:
+            values.setdefault("name", Path(paths[0]).resolve().name.partition(".")[0] or "dataset")
+    for dotted, value in changes.items():
+        name, _, key = dotted.partition(".")
+        if value is None:
+            continue
+        if not key:
+            values[name] = values.get(name, {}) | value if isinstance(value, dict) and name != "input" else value
+        elif name == "input":
+            values[name] = [{**each, key: value} for each in values[name]]
+        elif isinstance(values.setdefault(name, {}), dict):
+            values[name][key] = value
+    return Recipe.parse(values)
+
+
+def _read_toml(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text("utf-8-sig"))
+    except OSError as error:
+        raise SettingsError(f"{file}: {error.strerror}") from error
+    except ValueError as error:
+        raise SettingsError(f"{file}: not a TOML file in UTF-8 ({error})") from error
+
+
+def _inputs(values: Mapping[str, Any]) -> list[Any]:
+    """`input` may be one path, one table or a list of either."""
+    given = values.get("input") or {}
+    return [
+        {"path": each} if isinstance(each, str) else each for each in (given if isinstance(given, list) else [given])
+    ]
+
+
+def _path_keys(values: Mapping[str, Any]) -> list[tuple[dict[str, Any], str]]:
+    """Each section and key that holds what may be a local path."""
+    places = [(each, "path") for each in values["input"]]
+    others = (("split", "ids"), ("linearize", "tokenizer"), ("clean", "model"), ("noise", "model"))
+    places += [(values.get(section, {}), key) for section, key in others]
+    return [(section, key) for section, key in places if section.get(key)]

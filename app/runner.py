@@ -1,0 +1,177 @@
+"""Runs a recipe: read, mend, filter, sample, split, linearize, then each variant, into one build folder."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from tabletruth import __version__
+from tabletruth.builders.filter import Filter
+from tabletruth.builders.hidden import HiddenEvidence
+from tabletruth.builders.inputs import Linearize
+from tabletruth.builders.mend import Mend
+from tabletruth.builders.output.card import card_text
+from tabletruth.builders.output.folder import CARD, FORMAT, FORMAT_VERSION, MANIFEST, BuildFolder, file_hashes
+from tabletruth.builders.output.record_files import write_rejects
+from tabletruth.builders.output.variants import save_variant
+from tabletruth.builders.readers import with_unique_ids
+from tabletruth.builders.readers.reading import Item, Reading
+from tabletruth.builders.sample import Sample
+from tabletruth.builders.split import Split
+from tabletruth.cleaning.cleaner import Clean
+from tabletruth.cleaning.noise.gpt2 import Gpt2Noise
+from tabletruth.containers import is_path, items_in, settled
+from tabletruth.core.errors import InputError, OutputError, SettingsError
+from tabletruth.core.progress import log
+from tabletruth.core.record import STANDARD_SPLITS, Record, Reject
+from tabletruth.funnel import Funnel, cleaning_figures, noise_figures
+from tabletruth.recipe import Recipe, load_recipe, recipe_file
+
+
+def build(
+    source: Any,
+    output: str | os.PathLike[str],
+    *,
+    input: Any = None,
+    variants: str | Sequence[str] | None = None,
+    method: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    **reader_options: Any,
+) -> dict[str, Any]:
+    """Builds `source`, a recipe or an input, into the folder `output`, and returns the manifest.
+
+    `input` is a recipe's input, or a list of paths; `settings` changes recipe keys, as in {"split.seed": 1}.
+    """
+    file = recipe_file(os.fspath(source), input is not None) if is_path(source) else None
+    given = input if file else source
+    several_paths = isinstance(given, list | tuple) and given and all(map(is_path, given))
+    inputs = [] if given is None else list(given) if several_paths else [settled(given)]
+    changes = {
+        **(settings or {}),
+        **{f"input.{key}": value for key, value in reader_options.items()},
+        **{key: value for key, value in {"variants": variants, "clean.method": method}.items() if value is not None},
+    }
+    recipe = load_recipe(file, [os.fspath(each) if is_path(each) else "" for each in inputs], changes)
+    if not inputs and not all(each.path for each in recipe.input):
+        hint = f", as in --input {source}" if Path(source).is_dir() else ""
+        raise SettingsError(f"recipe '{recipe.name}' does not say where its data is; give that with --input PATH{hint}")
+    folder = BuildFolder(Path(output))
+    for each in recipe.input:
+        if each.path and Path(each.path).expanduser().resolve().is_relative_to(folder.path):
+            raise OutputError(f"{output}: holds the input, which the build would replace; use another -o")
+    with folder.replaced() as draft:
+        return _Build(recipe).write(inputs or [each.path for each in recipe.input], draft)
+
+
+class _Build:
+    def __init__(self, recipe: Recipe) -> None:
+        """Makes every step first, so that a wrong model name or id list stops the build before its work."""
+        self._recipe = recipe
+        self._funnel = Funnel()
+        self._split = Split(recipe.split)
+        self._hidden = HiddenEvidence(recipe.linearize)
+        self._clean = Clean(recipe.clean) if "clean" in recipe.variants else None
+        self._noise = Gpt2Noise(recipe.noise) if "noisy" in recipe.variants else None
+        self._readings = [Reading(settings) for settings in recipe.input]
+
+    def write(self, inputs: list[Any], folder: Path) -> dict[str, Any]:
+        original = self._prepared(self._read(inputs))
+        variants = {"original": original} if "original" in self._recipe.variants else {}
+        if self._noise and not any(map(self._recipe.noise.touches, original)):
+            raise SettingsError(f"noise.splits: no record is in {' or '.join(self._recipe.noise.splits) or 'a split'}")
+        if self._clean:
+            variants["clean"] = self._cleaned(self._clean, original)
+        if self._noise:
+            noisy = list(self._noise(original))
+            figures = noise_figures(original, noisy, self._recipe.noise)
+            variants["noisy"] = self._funnel.count("noise", len(original), noisy, **figures)
+        kept = "clean" if variants.get("clean") else "original"
+        hidden = {"variant": kept, **self._hidden(variants.get("clean") or original)}
+
+        saved = {name: save_variant(records, folder / name) for name, records in variants.items() if records}
+        if not saved:
+            raise InputError("cleaning left no summary; look at the verdicts with `tabletruth clean`")
+        (folder / "rejected").mkdir()
+        for step, rejects in self._funnel.rejects.items():
+            write_rejects(rejects, folder / "rejected" / f"{step}.jsonl")
+        manifest = self._manifest(original) | {"variants": saved, "hidden_evidence": hidden}
+        (folder / CARD).write_text(card_text(manifest), encoding="utf-8", newline="\n")
+        manifest["files"] = file_hashes(folder)
+        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8", newline="\n")
+        return manifest
+
+    def _read(self, inputs: list[Any]) -> list[Record]:
+        items: list[Item] = []
+        for data, reading in zip(inputs, self._readings, strict=True):
+            items += items_in(data, reading)
+        if not items:
+            raise InputError("the input holds no records")
+        records = self._funnel.count("read", len(items), with_unique_ids(items))
+        if unreadable := self._funnel.rejects.get("read"):
+            log.warning(f"Could not read {len(unreadable):,}, such as {unreadable[0].place}: {unreadable[0].message}.")
+        return records
+
+    def _prepared(self, records: list[Record]) -> list[Record]:
+        """The `original` variant."""
+        recipe, funnel = self._recipe, self._funnel
+        mended = list(Mend(recipe.mend)(records))
+        changed = sum(before is not after for before, after in zip(records, mended, strict=True))
+        records = self._split.mark_given(funnel.count("mend", len(records), mended, changed=changed))
+        steps: dict[str, Any] = {"filter": Filter(recipe.filter, needs_text=True)}
+        if recipe.sample.size:
+            steps["sample"] = Sample(recipe.sample)
+        steps |= {"split": self._split, "linearize": Linearize(recipe.linearize)}
+        for name, step in steps.items():
+            records = funnel.count(name, len(records), step(records))
+            if not records:
+                raise InputError(_nothing_left(name, funnel.rejects[name]))
+        if missing := [split for split in STANDARD_SPLITS if all(record.split != split for record in records)]:
+            log.warning(f"No record is in {' or '.join(missing)}, so the build has no such split.")
+        return records
+
+    def _cleaned(self, step: Clean, original: list[Record]) -> list[Record]:
+        cleaned = list(step(original))
+        items = (
+            each if each.has_text else Reject("clean", "emptied", "every sentence was dropped", each)
+            for each in cleaned
+        )
+        records = self._funnel.count("clean", len(original), items, **cleaning_figures(cleaned))
+        if not records:
+            log.warning("Cleaning left no summary, so the build has no clean variant.")
+        return records
+
+    def _manifest(self, original: list[Record]) -> dict[str, Any]:
+        """No time and no local path goes in: the same recipe and inputs give the same manifest."""
+        recipe = self._recipe.public()
+        sources = Counter((record.source.name, record.source.licence) for record in original)
+        models = {"clean": self._clean, "noise": self._noise}
+        return {
+            "format": FORMAT,
+            "format_version": FORMAT_VERSION,
+            "tabletruth": __version__,
+            "recipe": recipe,
+            "inputs": [
+                {"path": each["path"], "formats": sorted(reading.layouts), "sha256": reading.sha256}
+                for each, reading in zip(recipe["input"], self._readings, strict=True)
+            ],
+            "sources": [
+                {"name": name, "licence": licence, "records": count} for (name, licence), count in sources.items()
+            ],
+            "models": {name: step.checkpoint.signature for name, step in models.items() if step},
+            "seeds": {name: recipe[name]["seed"] for name in ("sample", "split", "noise")},
+            "split_method": self._split.method,
+            "steps": self._funnel.steps,
+        }
+
+
+def _nothing_left(step: str, rejects: list[Reject]) -> str:
+    reason, count = Counter(reject.reason for reject in rejects).most_common(1)[0]
+    example = next(reject for reject in rejects if reject.reason == reason)
+    cure = (
+        "name the text's column with --summary-column, or put NAME.txt beside each table"
+        if reason == "no_text"
+        else f"see [{step}] in the recipe"
+    )
+    return f"no record passed the {step} step: {count:,} {reason}, such as {example.record and example.record.id} ({example.message}); {cure}"

@@ -1,0 +1,1 @@
+"""Steps that read, filter, split and write data sets."""

@@ -1,0 +1,107 @@
+"""Sets aside sparse and repeated tables."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pydantic import NonNegativeInt
+
+from tabletruth.builders.split import held_out_rank
+from tabletruth.core.cells import is_missing, is_number, is_zero
+from tabletruth.core.identity import example_key
+from tabletruth.core.record import Record, Reject
+from tabletruth.core.settings import Settings, Share
+from tabletruth.core.text import counted
+
+
+class FilterSettings(Settings):
+    min_rows: NonNegativeInt = 1
+    min_columns: NonNegativeInt = 2
+    min_cells: NonNegativeInt = 3
+    max_empty: Share = 0.7
+    max_zero: Share = 0.9
+    zero_words: tuple[str, ...] = ("rain", "precip", "snow", "hail", "conceded", "death", "accident", "injur")
+    duplicates: bool = True
+
+
+class Filter:
+    def __init__(self, settings: FilterSettings, needs_text: bool = False) -> None:
+        self._settings = settings
+        self._needs_text = needs_text
+        names = "|".join(map(re.escape, settings.zero_words)) or "(?!)"
+        self._zero_is_data = re.compile(rf"(?<![a-z])(?:{names})", re.IGNORECASE)
+
+    def __call__(self, records: Iterable[Record]) -> Iterator[Record | Reject]:
+        items = [self._checked(record) for record in records]
+        if not self._settings.duplicates:
+            yield from items
+            return
+        keys = [example_key(item) if isinstance(item, Record) else "" for item in items]
+        # Of several copies the held-out one stays, so that a published test set keeps its records.
+        kept: dict[str, Record] = {}
+        for key, item in zip(keys, items, strict=True):
+            if isinstance(item, Record) and (key not in kept or _rank(item) > _rank(kept[key])):
+                kept[key] = item
+        for key, item in zip(keys, items, strict=True):
+            if isinstance(item, Record) and kept[key] is not item:
+                yield Reject("filter", "duplicate", f"same table and text as {kept[key].id}", item)
+            else:
+                yield item
+
+    def _checked(self, record: Record) -> Record | Reject:
+        if record.has_table:
+            fault = self._size_fault(record) or self._sparsity_fault(record)
+        else:
+            fault = None if record.input.strip() else ("too_few_rows", "has no table")
+        if not fault and self._needs_text and not record.has_text:
+            fault = "no_text", "has no summary"
+        return Reject("filter", *fault, record) if fault else record
+
+    def _size_fault(self, record: Record) -> tuple[str, str] | None:
+        rows, columns = sum(map(any, record.rows)), len(record.header)
+        for reason, count, noun, least in (
+            ("too_few_rows", rows, "row", self._settings.min_rows),
+            ("too_few_columns", columns, "column", self._settings.min_columns),
+            ("too_few_cells", rows * columns, "cell", self._settings.min_cells),
+        ):
+            if count < least:
+                return reason, f"has {counted(count, noun)}; the least is {least}"
+        return None
+
+    def _sparsity_fault(self, record: Record) -> tuple[str, str] | None:
+        # The first column names the rows, and is full even where there is no data.
+        first = 1 if len(record.header) > 1 else 0
+        rows = _without_section_rows(record.rows) if first else record.rows
+        values = [cell for row in rows for cell in row[first:]]
+        if not values:
+            return None
+        empty = sum(map(is_missing, values))
+        if empty / len(values) > self._settings.max_empty:
+            return "too_many_empty", f"{empty} of {len(values)} values are empty or NaN"
+        zeros = sum(map(is_zero, values))
+        if zeros and zeros / sum(map(is_number, values)) > self._settings.max_zero:
+            zeros -= self._meaningful_zeros(record, first)
+            if zeros / (len(values) - empty) > self._settings.max_zero:
+                return "too_many_zeros", f"{zeros} of {len(values) - empty} values are zero"
+        return None
+
+    def _meaningful_zeros(self, record: Record, first: int) -> int:
+        """Zeros that are readings, as in a dry week's rainfall, rather than placeholders."""
+        says = self._zero_is_data.search
+        in_title = says(record.title) and not record.context_value("company", "team")  # not "Rain Industries"
+        columns = [in_title or says(label) for label in record.header]
+        return sum(
+            is_zero(cell)
+            for row in record.rows
+            for cell, column in zip(row[first:], columns[first:], strict=True)
+            if column or says(row[0])
+        )
+
+
+def _without_section_rows(rows: list[list[str]]) -> list[list[str]]:
+    """Leaves out blank rows, and rows that only name the section that starts under them."""
+    rows = [row for row in rows if any(row)]
+    return [row for row, below in zip(rows, [*rows[1:], []], strict=False) if any(row[1:]) or not any(below[1:])]
+
+
+def _rank(record: Record) -> int:
+    return held_out_rank(record.split) if record.split else 0

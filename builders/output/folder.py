@@ -1,0 +1,133 @@
+"""Replaces a build folder whole or not at all, and never a folder that is not a build."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tabletruth.core.errors import OutputError
+from tabletruth.core.hashing import file_digest
+
+MANIFEST = "manifest.json"
+CARD = "README.md"
+FORMAT = "tabletruth-build"
+FORMAT_VERSION = 1
+REJECTS_SUFFIX = ".rejected.jsonl"
+
+# What `datasets` and file managers leave in a folder, and nobody will miss.
+_LITTER = re.compile(r"cache-.*\.arrow|tmp\w{8}|\.DS_Store|Thumbs\.db|desktop\.ini")
+
+
+def read_manifest(folder: Path) -> dict[str, Any] | None:
+    """The folder's manifest, or None where the folder is not one of our builds."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (OSError, ValueError):
+        return None
+    return manifest if isinstance(manifest, dict) and manifest.get("format") == FORMAT else None
+
+
+def is_build(folder: Path) -> bool:
+    return read_manifest(folder) is not None
+
+
+def file_hashes(folder: Path) -> dict[str, str]:
+    return {name: file_digest(folder / name) for name in _file_names(folder)}
+
+
+class BuildFolder:
+    def __init__(self, path: Path) -> None:
+        self._given = path
+        self.path = path.expanduser().resolve()
+        if Path.cwd().is_relative_to(self.path):
+            raise OutputError(f"{path}: a build replaces its whole folder, so it cannot be the current one; use -o DIR")
+        self._new, self._old, self._lock = (
+            self.path.with_name(f".{self.path.name}.tabletruth-{role}") for role in ("new", "old", "lock")
+        )
+
+    @contextmanager
+    def replaced(self) -> Iterator[Path]:
+        """Gives an empty folder beside this one, which takes its place if the block ends without an error."""
+        from filelock import FileLock, Timeout
+
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self._lock).acquire(blocking=False)
+        except Timeout:
+            raise OutputError(
+                f"{self._given}: another build is writing it; wait for that one or use another -o"
+            ) from None
+        with lock:
+            self._finish_swap()
+            self._check_replaceable()
+            self._new.mkdir()
+            try:
+                yield self._new
+                _flush(self._new)
+                self._check_replaceable()  # hours may have passed
+            except BaseException:
+                shutil.rmtree(self._new, ignore_errors=True)
+                raise
+            if self.path.exists():
+                self.path.rename(self._old)
+            self._new.rename(self.path)
+            self._finish_swap()
+
+    def _finish_swap(self) -> None:
+        """Clears up after any earlier run. The old folder is moved only once the new one is whole."""
+        if self._old.exists() and not self.path.exists():
+            (self._new if is_build(self._new) else self._old).rename(self.path)
+        for leftover in (self._new, self._old):
+            if leftover.exists():
+                shutil.rmtree(leftover)
+
+    def _check_replaceable(self) -> None:
+        if not self.path.exists():
+            return
+        if not self.path.is_dir():
+            raise OutputError(f"{self._given}: is a file, and a build is a folder; use another -o")
+        names = [name for name in _file_names(self.path) if not _LITTER.fullmatch(name.rpartition("/")[2])]
+        manifest = read_manifest(self.path)
+        if manifest is None:
+            if names:
+                raise OutputError(
+                    f"{self._given}: holds files and is not a tabletruth build; use a new or empty folder"
+                )
+            return
+        if manifest.get("format_version", 0) > FORMAT_VERSION:
+            raise OutputError(f"{self._given}: was built by a newer tabletruth; upgrade, or use another -o")
+        ours = manifest.get("files", {})
+        for name in names:
+            edited = name == CARD and file_digest(self.path / name) != ours.get(name)
+            if edited or (name not in ours and name != MANIFEST):
+                cause = "was edited" if edited else "is not part of the build"
+                raise OutputError(f"{self._given / name}: {cause}, and a rebuild would delete it; move it out first")
+
+
+@contextmanager
+def replaced_file(path: Path) -> Iterator[Path]:
+    """Gives a path beside this one, whose file takes its place if the block ends without an error."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _file_names(folder: Path) -> list[str]:
+    paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
+
+
+def _flush(folder: Path) -> None:
+    """Puts the new build on the disk before the old one is deleted."""
+    for name in _file_names(folder):
+        with (folder / name).open("rb+") as file:
+            os.fsync(file.fileno())

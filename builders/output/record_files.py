@@ -1,0 +1,84 @@
+"""Writes records to one file, of the type that its extension names."""
+
+import csv
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from tabletruth.builders.output.folder import replaced_file
+from tabletruth.core.errors import OutputError
+from tabletruth.core.formulas import escape_formula
+from tabletruth.core.record import FIELDS, Record, Reject
+from tabletruth.core.schema import to_arrow, to_json
+
+
+def check_writable(path: Path) -> None:
+    """Fails now, not after an hour of cleaning."""
+    if path.suffix.lower() not in _WRITERS:
+        raise OutputError(f"{path}: the extension picks the format, and should be one of {', '.join(_WRITERS)}")
+    if path.is_dir():
+        raise OutputError(f"{path}: is a folder; name a file")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    probe = path.with_name(f".{path.name}.probe")
+    probe.touch()
+    probe.unlink(missing_ok=True)
+
+
+def write_records(records: Sequence[Record], path: Path) -> None:
+    with replaced_file(path) as draft:
+        _WRITERS[path.suffix.lower()](records, draft)
+
+
+def write_rejects(rejects: Iterable[Reject], path: Path) -> None:
+    with replaced_file(path) as draft:
+        _write_json_lines(rejects, draft)
+
+
+def _write_json_lines(items: Iterable[Record | Reject], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(_json_line(item) + "\n" for item in items)
+
+
+def _write_json(records: Sequence[Record], path: Path) -> None:
+    path.write_text("[\n" + ",\n".join(map(_json_line, records)) + "\n]\n", encoding="utf-8", newline="\n")
+
+
+def _json_line(item: Record | Reject) -> str:
+    # `str.splitlines` takes these three for line ends, and JSON does not escape them.
+    line = to_json(item.to_dict())
+    return line.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
+
+
+def _write_csv(records: Sequence[Record], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        # Quoting all keeps a semicolon or a leading space inside its cell, whatever opens the file.
+        writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+        writer.writerow(FIELDS)
+        writer.writerows(map(_csv_cell, record.to_dict().values()) for record in records)
+
+
+def _csv_cell(value: Any) -> str:
+    return "" if value is None else escape_formula(value) if isinstance(value, str) else to_json(value)
+
+
+def _write_parquet(records: Sequence[Record], path: Path) -> None:
+    import pyarrow.parquet as pq
+
+    pq.write_table(to_arrow(records), path, row_group_size=10_000)
+
+
+def _write_arrow(records: Sequence[Record], path: Path) -> None:
+    import pyarrow as pa
+
+    table = to_arrow(records)
+    with pa.ipc.new_stream(str(path), table.schema) as stream:
+        stream.write_table(table)
+
+
+_WRITERS: dict[str, Callable[[Sequence[Record], Path], None]] = {
+    ".jsonl": _write_json_lines,
+    ".json": _write_json,
+    ".parquet": _write_parquet,
+    ".arrow": _write_arrow,
+    ".csv": _write_csv,
+}

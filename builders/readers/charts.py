@@ -1,0 +1,131 @@
+"""Chart2Text and Chart-to-Text folders: a data, a title and a caption file for each chart."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tabletruth.builders.readers.obeid import obeid_examples, obeid_files
+from tabletruth.builders.readers.reading import Item, Reading, natural_order, split_in_name
+from tabletruth.builders.readers.sheets import Sheet, find_table, parse_delimited
+from tabletruth.core.errors import InputError, RecordError
+from tabletruth.core.record import Record, Source
+from tabletruth.core.text import fold
+
+# Each part's folder, and its prefix in the split lists.
+_PARTS = {"": "two_col", "multiColumn": "multi_col"}
+
+
+def is_chart_folder(folder: Path) -> bool:
+    return any(
+        (folder / part / "data").is_dir() and any((folder / part / text).is_dir() for text in ("captions", "titles"))
+        for part in _PARTS
+    )
+
+
+def read_charts(root: Path, reading: Reading) -> Iterator[Item]:
+    whole = root.resolve()
+    name = reading.settings.name or (whole.parent if whole.name == "dataset" else whole).name
+    listed_splits = _listed_splits(root, reading)
+    splits_by_text = {
+        (fold(example.title), fold(example.summary)): example.split
+        for path in (obeid_files(whole.parent / "data") if whole.name == "dataset" else [])
+        for example in obeid_examples(path, reading)
+    }
+    for folder, prefix in _PARTS.items():
+        part = _Part(root / folder, reading)
+        for number in part.numbers():
+            try:
+                record = part.record(number)
+                record.id = "/".join(filter(None, [name, folder, number]))
+                record.split = listed_splits.get(f"{prefix}-{number}")
+                if splits_by_text:
+                    record.split = splits_by_text.get(part.tokenised_texts(number))
+                yield record
+            except InputError as error:
+                yield reading.unreadable(
+                    reading.place(root / folder / "data" / part.files["data"].get(number, number)), error
+                )
+
+
+@dataclass
+class _Part:
+    """The two-column or the multi-column charts."""
+
+    folder: Path
+    reading: Reading
+
+    def __post_init__(self) -> None:
+        kinds = ("data", "titles", "captions", "titles_old", "captions_old")
+        self.files = {kind: _files_by_stem(self.folder / kind) for kind in kinds}
+        self._metadata = _metadata(self.folder / "metadata.csv", self.reading)
+        self._original = self.reading.settings.text == "original"
+        # Pew has the text found in each chart's picture in place of a table, and was never tokenised.
+        self._is_pew = any(name.endswith(".txt") for name in self.files["data"].values())
+        if self._original and self.files["data"] and not (self.files["captions_old"] or self._metadata or self._is_pew):
+            raise InputError(f"{self.folder}: no captions_old or metadata.csv holds original text; leave out --text")
+
+    def numbers(self) -> list[str]:
+        return sorted(self.files["data"].keys() | self.files["captions"].keys(), key=natural_order)
+
+    def record(self, number: str) -> Record:
+        if number not in self.files["data"]:
+            raise RecordError("the chart has a caption but no data file")
+        data = self.reading.text(f"{self.folder}/data/{self.files['data'][number]}")
+        metadata = self._metadata.get(number, {})
+        if not self._original or self._is_pew:
+            title, summary = self._text("titles", number), self._text("captions", number)
+        elif self.files["captions_old"]:
+            title, summary = self._text("titles_old", number), self._text("captions_old", number)
+        else:
+            title, summary = metadata.get("title", ""), metadata.get("first_caption", "")
+        record = Record(
+            title=fold(title),
+            summary=summary,
+            references=[summary] if summary else [],
+            domain="chart",
+            chart_type=metadata.get("chartType") or None,
+            source=Source("Pew Research Center" if self._is_pew else "Statista", metadata.get("URL") or None),
+            author="source",
+        )
+        if self._is_pew:
+            record.input = data.strip()
+        elif lines := [line for line in parse_delimited(data) if line[1]]:
+            sheet = Sheet([label.strip() for label in lines[0][1]], lines[1:])
+            record.header, record.rows = sheet.header, sheet.rows()
+        return record
+
+    def tokenised_texts(self, number: str) -> tuple[str, str]:
+        return fold(self._text("titles", number)), fold(self._text("captions", number))
+
+    def _text(self, kind: str, number: str) -> str:
+        name = self.files[kind].get(number)
+        return self.reading.prose(f"{self.folder}/{kind}/{name}") if name else ""
+
+
+def _files_by_stem(folder: Path) -> dict[str, str]:
+    names = os.listdir(folder) if folder.is_dir() else []
+    return {name[:-4]: name for name in names if name.lower().endswith((".csv", ".txt")) and name[0] != "."}
+
+
+def _metadata(path: Path, reading: Reading) -> dict[str, dict[str, str]]:
+    """Chart-to-Text's description of each chart, by its number."""
+    if not path.is_file():
+        return {}
+    try:
+        sheet = find_table(parse_delimited(reading.text(path)))
+        rows = [dict(zip(sheet.header, row, strict=True)) for row in sheet.rows()]
+    except RecordError as error:
+        raise InputError(f"{path}: {error}") from error
+    return {Path(row.get("dataPath", "")).stem: row for row in rows}
+
+
+def _listed_splits(root: Path, reading: Reading) -> dict[str, str]:
+    """The official split, by entries such as `two_col-10626`."""
+    return {
+        entry: split
+        for path in sorted(root.glob("dataset_split/*.csv"))
+        if (split := split_in_name(path.name))
+        for entry in re.findall(r"(?:two|multi)_col-\w+", reading.text(path))
+    }

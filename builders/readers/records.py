@@ -1,0 +1,193 @@
+"""Our own records, and a user's columns as records."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from functools import cache, lru_cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from tabletruth.builders.readers.reading import Reading
+from tabletruth.builders.readers.table_values import table_in, table_of
+from tabletruth.builders.readers.values import as_text, plain, structured
+from tabletruth.core.errors import RecordError
+from tabletruth.core.record import FIELDS, SPLIT_NAMES, Cell, Noise, Record, Source, Verdict
+from tabletruth.core.sentences import locate_sentences
+from tabletruth.core.unlinearize import with_recovered_table
+
+_SOURCE_KEYS = frozenset(each.name for each in fields(Source))
+
+
+@lru_cache(maxsize=4096)
+def column_key(name: object) -> str:
+    """`Chart Type` and `chartType` name the column `chart_type`."""
+    return re.sub(r"[\s_-]", "", str(name)).casefold()
+
+
+_FIELD_OF_KEY = {column_key(field): field for field in (*FIELDS, "table")}
+
+
+def record_from_row(row: Mapping[Any, Any], reading: Reading, named: Mapping[str, str] | None = None) -> Record:
+    """Columns that are not ours, or that hold something else under one of our names, go to `extra`."""
+    columns = _field_columns(row, {**(named or {}), **reading.settings.named_columns})
+    values = {field: row[column] for field, column in columns.items()}
+    if reading.needs_table and not values.keys() & {"rows", "header", "table", "input"}:
+        listed = ", ".join(map(str, row)) or "none"
+        raise RecordError(f"has no table (its columns: {listed}); name the one that holds it with --table-column")
+    record = Record(id=as_text(values.pop("id", None), "its id").strip())
+    record.title = as_text(values.pop("title", None), "its title").strip()
+    _take_table(record, values)
+    for field, parse in _OPTIONAL_FIELDS.items():
+        if field in values:
+            try:
+                if (value := plain(values[field])) is not None and value != "":
+                    setattr(record, field, parse(value))
+            except (ValueError, RecordError):
+                continue
+            del values[field]
+    _take_text(record, values)
+    taken = {column for field, column in columns.items() if field not in values}
+    record.extra = record.extra | {str(column): plain(value) for column, value in row.items() if column not in taken}
+    return with_recovered_table(record) if record.input and not record.has_table else record
+
+
+def find_column(row: Mapping[Any, Any], name: str) -> Any:
+    return name if name in row else next((column for column in row if column_key(column) == column_key(name)), None)
+
+
+def _field_columns(row: Mapping[Any, Any], named: Mapping[str, str]) -> dict[str, Any]:
+    columns = {}
+    for field, name in named.items():
+        if (column := find_column(row, name)) is None:
+            raise RecordError(f"has no column '{name}'; its columns are {', '.join(map(str, row))}")
+        columns[field] = column
+    # The text that the user chose replaces our own, along with all that is derived from it.
+    replaced = set(columns)
+    if "summary" in columns and column_key(columns["summary"]) != "summary":
+        replaced |= {"sentences", "labels", "references", "verdicts", "noise"}
+    if "table" in columns:
+        replaced |= {"rows", "header"} if column_key(columns["table"]) != "rows" else set()
+    chosen = set(columns.values())
+    for column in row:
+        field = _FIELD_OF_KEY.get(column_key(column), "")
+        if field and field not in replaced and column not in chosen and (field not in columns or column == field):
+            columns[field] = column
+    if "header" in columns and column_key(columns.get("table")) == "rows":
+        columns["rows"] = columns.pop("table")
+    return columns
+
+
+def _take_table(record: Record, values: dict[str, Any]) -> None:
+    if "rows" in values or ("header" in values and "table" not in values):
+        record.header, record.rows = table_of(values.pop("header", None), values.pop("rows", None))
+    elif "header" in values:
+        record.header, record.rows = table_of(values.pop("header"), values.pop("table"))
+    elif "table" in values:
+        if table := table_in(values["table"]):
+            record.header, record.rows = table
+            del values["table"]
+        elif not values.get("input"):
+            values["input"] = values.pop("table")
+
+
+def _take_text(record: Record, values: dict[str, Any]) -> None:
+    summary = values.pop("summary", None)
+    if not isinstance(summary, str) and isinstance(texts := plain(summary), list):
+        record.references = _texts(texts)
+        summary = texts[0] if texts else ""
+    record.summary = as_text(summary, "its summary")
+    if record.sentences:
+        record.summary = record.summary or " ".join(sentence.strip() for sentence in record.sentences)
+        locate_sentences(record.summary, record.sentences)
+    elif record.has_text:
+        record.sentences = None
+    if not record.references and record.has_text:
+        record.references = [record.summary]
+    if summary is None and not record.summary and not record.verdicts and record.references:
+        record.summary = record.references[0]
+    if record.labels is not None and record.sentences is None:
+        record.extra = {**record.extra, "labels": record.labels}
+        record.labels = None
+    elif record.labels is not None and len(record.labels) != len(record.sentences or []):
+        raise RecordError(f"has {len(record.labels)} labels for {len(record.sentences or [])} sentences")
+
+
+def _name(value: Any) -> str | None:
+    return as_text(value, "it").strip() or None
+
+
+def _string(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError
+    return value
+
+
+def _split(value: Any) -> str | None:
+    name = _name(value)
+    return name and SPLIT_NAMES.get(name.lower(), name)
+
+
+def _texts(value: Any) -> list[str]:
+    if not isinstance(items := structured(value), list):
+        raise ValueError
+    return [as_text(item, "it") for item in items]
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    if not isinstance(mapping := plain(structured(value)), dict):
+        raise ValueError
+    return mapping
+
+
+def _context(value: Any) -> dict[str, str]:
+    return {key: as_text(item, "it") for key, item in _mapping(value).items() if item is not None}
+
+
+def _source(value: Any) -> Source:
+    if isinstance(value := structured(value), str):
+        return Source(url=value) if value.startswith(("http://", "https://")) else Source(name=value)
+    given = {key.lower().replace("license", "licence"): _name(item) for key, item in _mapping(value).items()}
+    if not given.keys() <= _SOURCE_KEYS:
+        raise ValueError
+    return Source(**given)
+
+
+def _list_of(kind: Any) -> Callable[[Any], Any]:
+    adapter = cache(lambda: TypeAdapter(list[kind]))
+    return lambda value: adapter().validate_python(structured(value)) if value else []
+
+
+def _fold(value: Any) -> int:
+    if not 0 <= (number := float(as_text(value, "it"))) < 2**31 or not number.is_integer():
+        raise ValueError
+    return int(number)
+
+
+def _highlights(value: Any) -> list[Cell]:
+    cells: list[Cell] = _cell_list(value)
+    if any(len(cell) != 2 or not all(-1 <= index < 2**31 for index in cell) for cell in cells):
+        raise ValueError
+    return cells
+
+
+_cell_list = _list_of(Cell)
+
+# Each raises ValueError where the column holds something other than our field.
+_OPTIONAL_FIELDS: dict[str, Callable[[Any], Any]] = {
+    "references": _texts,
+    "sentences": _texts,
+    "labels": _texts,
+    "domain": _name,
+    "chart_type": _name,
+    "highlights": _highlights,
+    "context": _context,
+    "source": _source,
+    "split": _split,
+    "fold": _fold,
+    "author": _name,
+    "input": _string,
+    "verdicts": _list_of(Verdict),
+    "noise": _list_of(Noise),
+    "extra": _mapping,
+}

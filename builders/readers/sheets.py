@@ -1,0 +1,140 @@
+"""Finds the table in a sheet of cells as people save it: under a title, among blank rows, above a note."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import islice
+
+from tabletruth.core.cells import is_number, rectangle
+from tabletruth.core.errors import RecordError
+from tabletruth.core.text import fold
+
+Line = tuple[int, list[str]]
+
+_DELIMITERS = "\t;,|"  # a tie goes to the first: commas stand inside cells far more often than the others
+_DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
+_YEAR = re.compile(r"(?:1[89]|20)\d\d\**")
+_MOST_LINES_ABOVE_HEADER = 10
+
+csv.field_size_limit(2**31 - 1)
+
+
+@dataclass(slots=True)
+class Sheet:
+    """A header and the lines under it, each with its number in the file."""
+
+    header: list[str] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    title: str = ""
+    notes: list[str] = field(default_factory=list)
+    name: str = ""
+
+    def fitted(self, cells: list[str]) -> list[str]:
+        """A line's cells, one for each column."""
+        if len(cells) > len(self.header):
+            raise RecordError(
+                f"has {len(cells)} cells under a header of {len(self.header)}; "
+                "quote the cells that hold the separator, or name every column"
+            )
+        return rectangle(self.header, [cells])[1][0]
+
+    def rows(self) -> list[list[str]]:
+        rows = []
+        for number, cells in self.lines:
+            try:
+                fitted = cells if len(cells) == len(self.header) else self.fitted(cells)
+            except RecordError as error:
+                raise RecordError(f"line {number} {error}") from None
+            rows.append([cell.strip() for cell in fitted])
+        return rows
+
+
+def parse_delimited(text: str) -> list[Line]:
+    """CSV with any of the usual separators. Cells stay text."""
+    if "\0" in text:
+        raise RecordError("holds NUL bytes; if it is UTF-16 text, pass --encoding utf-16")
+    declared = _DECLARED_DELIMITER.match(text)
+    delimiter = declared[1] if declared else _delimiter(text[:100_000])
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines, number = [], 1
+    try:
+        for cells in reader:
+            lines.append((number, cells))
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise RecordError(f'line {number} is badly quoted ({error}); write a quote inside a cell as ""') from None
+    return lines[1:] if declared else lines
+
+
+def find_table(lines: list[Line], name: str = "") -> Sheet:
+    filled = [line for line in lines if any(map(str.strip, line[1]))]
+    if not filled:
+        return Sheet(name=name)
+    top = _header_position([cells for _, cells in filled[:50]])
+    above, (_, header), body = filled[:top], filled[top], filled[top + 1 :]
+    sheet = Sheet([label.strip() for label in header], body, name=name)
+    for _, cells in above:
+        texts = _texts(cells)
+        if len(texts) == 1 and not texts[0].startswith("#"):
+            sheet.title = fold(f"{sheet.title} {texts[0]}")
+        else:
+            sheet.notes.append(" ".join(texts))
+    if len(_texts(header)) > 1:
+        _move_footnotes(sheet, {number for number, cells in lines if not any(map(str.strip, cells))})
+    _drop_empty_columns(sheet)
+    return sheet
+
+
+def _delimiter(sample: str) -> str:
+    def agreeing_rows(delimiter: str) -> int:
+        rows = islice(csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True), 50)
+        return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+
+    present = [delimiter for delimiter in _DELIMITERS if delimiter in sample]
+    return max(present, key=agreeing_rows) if len(present) > 1 else "".join(present) or ","
+
+
+def _header_position(rows: list[list[str]]) -> int:
+    """Skips the lines, if any, that are narrower than the table and have a row of names under them."""
+    if all(map(str.strip, rows[0][1:])) and len(rows[0]) >= max(map(len, rows)) and len(rows[0]) > 1:
+        return 0
+    left = min(next(index for index, cell in enumerate(row) if cell.strip()) for row in rows)
+    widths = [max(index for index, cell in enumerate(row) if cell.strip()) + 1 - left for row in rows]
+    usual = Counter(width for width in widths if width > 1).most_common(1)
+    for position, row in enumerate(rows[: _MOST_LINES_ABOVE_HEADER + 1] if usual else []):
+        if widths[position] >= usual[0][0] and (len(_texts(row)) > 1 or usual[0][0] == 2):
+            only_titles = all(len(_texts(above)) == 1 for above in rows[:position])
+            figures = [text for text in _texts(row[left + 1 :]) if is_number(text) and not _YEAR.fullmatch(text)]
+            return position if not figures or (only_titles and usual[0][0] > 2) else max(position - 1, 0)
+    return 0
+
+
+def _move_footnotes(sheet: Sheet, blank_lines: set[int]) -> None:
+    """Lines of one cell, set off by a blank line under the table, are notes."""
+    start = len(sheet.lines)
+    while start > 0 and len(_texts(sheet.lines[start - 1][1])) == 1:
+        start -= 1
+    for position in range(max(start, 1), len(sheet.lines)):
+        if sheet.lines[position][0] - 1 in blank_lines:
+            sheet.notes += [_texts(cells)[0] for _, cells in sheet.lines[position:]]
+            del sheet.lines[position:]
+            return
+
+
+def _drop_empty_columns(sheet: Sheet) -> None:
+    width = len(sheet.header)
+    if all(sheet.header) and all(len(cells) <= width for _, cells in sheet.lines):
+        return
+    used = {index for index, label in enumerate(sheet.header) if label}
+    used.update(index for _, cells in sheet.lines for index, cell in enumerate(cells) if cell.strip())
+    sheet.header = [label for index, label in enumerate(sheet.header) if index in used]
+    sheet.lines = [
+        (number, [cell for index, cell in enumerate(cells) if index in used and (index < width or cell.strip())])
+        for number, cells in sheet.lines
+    ]
+
+
+def _texts(cells: list[str]) -> list[str]:
+    return [cell.strip() for cell in cells if cell.strip()]

@@ -1,0 +1,191 @@
+"""Gives each record a split, such that no table is on both sides of one."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from datetime import date
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, TypeAdapter, model_validator
+
+from tabletruth.builders.groups import group_keys, key_value
+from tabletruth.core.errors import InputError, SettingsError, first_line
+from tabletruth.core.hashing import fraction
+from tabletruth.core.identity import table_key
+from tabletruth.core.progress import log
+from tabletruth.core.record import SPLIT_NAMES, STANDARD_SPLITS, TEST, TRAIN, VALIDATION, Record, Reject
+from tabletruth.core.settings import Listed, Settings
+
+_DATE = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?(?![\d/-])")
+
+
+class SplitSettings(Settings):
+    method: Literal["auto", "ratios", "given", "ids", "kfold", "date"] = "auto"
+    ratios: Annotated[tuple[NonNegativeFloat, NonNegativeFloat, NonNegativeFloat], Listed] = (70, 15, 15)
+    seed: int = 0
+    group_by: Annotated[tuple[str, ...], Listed] = ("company", "team", "district")
+    ids: str | None = None
+    folds: Annotated[int, Field(ge=2)] = 5
+    fold: NonNegativeInt = 0
+    date_key: str = "date"
+    validation_from: date | None = None
+    test_from: date | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if not 0 < sum(self.ratios) < float("inf"):
+            raise ValueError("ratios should be three shares, such as [70, 15, 15]")
+        if self.method == "ids" and not self.ids:
+            raise ValueError("method 'ids' needs `ids`, a JSON file that lists the ids of each split")
+        if self.fold >= self.folds:
+            raise ValueError(f"fold should be from 0 to {self.folds - 1}")
+        if self.method == "date" and not self.test_from:
+            raise ValueError("method 'date' needs `test_from`, such as 2024-06-01")
+        if self.validation_from and self.test_from and self.validation_from > self.test_from:
+            raise ValueError("validation_from should not be later than test_from")
+        for method, keys in {"ids": {"ids"}, "kfold": {"folds", "fold"}, "date": {"test_from"}}.items():
+            if self.method == "auto" and (given := keys & self.model_fields_set):
+                raise ValueError(f"`{min(given)}` needs method = '{method}'")
+        return self
+
+
+def held_out_rank(split: str) -> int:
+    """Where two splits hold the same table, the one of higher rank keeps it."""
+    return {TRAIN: 0, VALIDATION: 1, TEST: 3}.get(split, 2)
+
+
+class Split:
+    def __init__(self, settings: SplitSettings) -> None:
+        self._settings = settings
+        self._listed = _listed_ids(settings.ids) if settings.method == "ids" and settings.ids else {}
+        self.method = settings.method
+
+    def mark_given(self, records: list[Record]) -> list[Record]:
+        """Settles the method and notes given splits. It comes before the filter, which keeps held-out copies."""
+        if self.method == "ids":
+            records = [replace(record, split=self._listed.get(record.id)) for record in records]
+        given = {record.split for record in records}
+        if self.method == "auto":
+            self.method = "given" if None not in given and TRAIN in given and len(given) > 1 else "ratios"
+            if self.method == "ratios" and given != {None}:
+                log.info("The input's split is not complete, so a new one is made; --split given keeps what there is.")
+        if self.method not in {"given", "ids"}:
+            return [replace(record, split=None) if record.split else record for record in records]
+        if given == {None} and self.method == "ids":
+            raise InputError(
+                f"none of the input's ids (such as {records[0].id}) is listed in '{self._settings.ids}'; "
+                "give the corpus that the recipe is for, or use --split ratios"
+            )
+        if given == {None}:
+            raise InputError("the input gives no record a split; use --split ratios")
+        for record in records:
+            if record.split and (not re.fullmatch(r"\w+", record.split, re.ASCII) or record.split == "all"):
+                raise InputError(
+                    f"record {record.id}: `datasets` cannot load a split named '{record.split}'; "
+                    "use letters, digits and _ (and not 'all')"
+                )
+        self._given = set(self._listed.values()) or given
+        return records
+
+    def __call__(self, records: Iterable[Record]) -> Iterator[Record | Reject]:
+        records = list(records)
+        if self.method == "date":
+            return self._by_date(records)
+        if self.method == "kfold":
+            return map(self._in_fold, records, self._draws(records))
+        shares = dict(zip(STANDARD_SPLITS, self._settings.ratios, strict=True))
+        if self.method == "ratios":
+            return (
+                replace(each, split=_drawn(shares, draw))
+                for each, draw in zip(records, self._draws(records), strict=True)
+            )
+        # Records that the given split leaves out fill the splits that it lacks, train always among them.
+        shares = {name: share for name, share in shares.items() if name == TRAIN or name not in self._given}
+        left_out = [record for record in records if not record.split]
+        draws = iter(self._draws(left_out) if len(shares) > 1 else [0.0] * len(left_out))
+        return _without_leaks(
+            [each if each.split else replace(each, split=_drawn(shares, next(draws))) for each in records]
+        )
+
+    def _draws(self, records: list[Record]) -> list[float]:
+        group_by = self._settings.group_by
+        chosen = group_by and "group_by" in self._settings.model_fields_set
+        if chosen and records and not any(key_value(record, *group_by) for record in records):
+            raise SettingsError(f"split.group_by: no record has {' or '.join(group_by)} in its context or columns")
+        return [fraction("split", self._settings.seed, key) for key in group_keys(records, group_by)]
+
+    def _in_fold(self, record: Record, draw: float) -> Record:
+        """The chosen fold is the test split; validation is the stretch of hashes after it."""
+        settings = self._settings
+        fold = int(draw * settings.folds)
+        past_test = (draw - (settings.fold + 1) / settings.folds) % 1
+        in_validation = past_test < settings.ratios[1] / sum(settings.ratios)
+        return replace(
+            record, fold=fold, split=TEST if fold == settings.fold else VALIDATION if in_validation else TRAIN
+        )
+
+    def _by_date(self, records: list[Record]) -> Iterator[Record | Reject]:
+        """A table that recurs goes to its latest split, so that nothing held out is trained on."""
+        key = self._settings.date_key
+        days = [_day(key_value(record, key) or record.source.time or "") for record in records]
+        tables = [table_key(record) for record in records]
+        latest: dict[str, date] = {}
+        for table, day in zip(tables, days, strict=True):
+            latest[table] = max(day or date.min, latest.get(table, date.min))
+        starts = {TEST: self._settings.test_from, VALIDATION: self._settings.validation_from}
+        for record, table, day in zip(records, tables, days, strict=True):
+            if day is None:
+                yield Reject("split", "no_date", f"its '{key}' is not a date such as 2024-06-01", record)
+            else:
+                split = next((name for name, start in starts.items() if start and latest[table] >= start), TRAIN)
+                yield replace(record, split=split)
+
+
+def _drawn(shares: Mapping[str, float], draw: float) -> str:
+    position = draw * sum(shares.values())
+    for name, share in shares.items():
+        if (position := position - share) < 0:
+            return name
+    return TRAIN
+
+
+def _without_leaks(records: list[Record]) -> Iterator[Record | Reject]:
+    tables = [table_key(record) for record in records]
+    keepers: dict[str, Record] = {}
+    for table, record in zip(tables, records, strict=True):
+        if held_out_rank(record.split or "") > held_out_rank(keepers.setdefault(table, record).split or ""):
+            keepers[table] = record
+    for table, record in zip(tables, records, strict=True):
+        keeper = keepers[table]
+        if record.split == keeper.split:
+            yield record
+        else:
+            yield Reject("split", "leak", f"its table is also in {keeper.split}, as {keeper.id}", record)
+
+
+def _day(text: str) -> date | None:
+    """The date that a text starts with; a year or a month counts from its first day."""
+    match = _DATE.match(text.strip())
+    try:
+        return date(*(int(part or 1) for part in match.groups())) if match else None
+    except ValueError:
+        return None
+
+
+def _listed_ids(name: str) -> dict[str, str]:
+    """The split of each id, from a JSON file or the shipped list of that name."""
+    shipped = files("tabletruth.data") / "splits" / f"{name}.json"
+    try:
+        content = (shipped if shipped.is_file() else Path(name)).read_text("utf-8-sig")
+        lists = TypeAdapter(dict[str, list[str | int]]).validate_python(json.loads(content))
+    except (OSError, ValueError) as error:
+        raise SettingsError(
+            f"split.ids: {name} is not a JSON file of id lists by split ({first_line(error)})"
+        ) from None
+    named = sorted(
+        ((SPLIT_NAMES.get(split, split), ids) for split, ids in lists.items()), key=lambda each: held_out_rank(each[0])
+    )
+    return {str(each): split for split, ids in named for each in ids}

@@ -1,0 +1,1 @@
+"""Steps that take ungrounded sentences out of summaries, or put them in."""

@@ -1,0 +1,88 @@
+"""Runs an NLI model on many pairs at once, and remembers its answers."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any
+
+from tabletruth.core.cache import ResultCache
+from tabletruth.core.errors import ModelError
+from tabletruth.core.models import Checkpoint, is_out_of_memory
+
+Pair = tuple[str, str]  # premise and hypothesis
+
+# A CPU is as fast as it gets at about a thousand tokens, and larger batches only add padding.
+_BATCH_TOKENS = {"cpu": 1024, "mps": 8192, "cuda": 32768}
+
+
+class NliModel:
+    def __init__(self, checkpoint: Checkpoint, batch_tokens: int | None = None) -> None:
+        self.checkpoint = checkpoint
+        self._batch_tokens = batch_tokens or _BATCH_TOKENS[checkpoint.device_kind]
+        self.entailment = self._label_index("entail")
+        self.contradiction = self._label_index("contradict", "not_entail", "non_entail")
+        self._cache = ResultCache("nli", checkpoint.signature)
+
+    @cached_property
+    def max_tokens(self) -> int:
+        positions = self.checkpoint.config.get("max_position_embeddings") or 512
+        return int(min(self.checkpoint.tokenizer.model_max_length, positions))
+
+    def logits(self, pairs: Iterable[Pair], advance: Callable[[float], object]) -> dict[Pair, list[float]]:
+        """Every logit of each pair. `advance` is told what share of the work each batch was."""
+        found = {pair: self._cache.get(pair) for pair in dict.fromkeys(pairs)}
+        todo = [pair for pair, logits in found.items() if logits is None]
+        if not todo:
+            advance(1)
+            return found
+        encoded = self.checkpoint.tokenizer(*map(list, zip(*todo, strict=True)))
+        inputs = {pair: {name: column[index] for name, column in encoded.items()} for index, pair in enumerate(todo)}
+        lengths = {pair: len(inputs[pair]["input_ids"]) for pair in todo}
+        total = sum(lengths.values())
+        todo.sort(key=lengths.__getitem__, reverse=True)
+        done = 0
+        while done < len(todo):
+            longest = lengths[todo[done]]
+            batch = todo[done : done + max(self._batch_tokens // longest, 1)]
+            try:
+                results = dict(zip(batch, self._forward([inputs[pair] for pair in batch]), strict=True))
+            except (RuntimeError, MemoryError) as error:
+                if not is_out_of_memory(error):
+                    raise
+                if len(batch) == 1:
+                    raise ModelError(f"{self.checkpoint.device} has too little memory for even one sentence") from error
+                self._batch_tokens = len(batch) // 2 * longest
+                continue
+            self._cache.save(results)
+            found.update(results)
+            done += len(batch)
+            advance(sum(lengths[pair] for pair in batch) / total)
+        return found
+
+    def _forward(self, inputs: list[dict[str, list[int]]]) -> list[list[float]]:
+        import torch
+
+        batch = self.checkpoint.tokenizer.pad(inputs, return_tensors="pt").to(self.checkpoint.device)
+        model = self._model
+        with torch.inference_mode():
+            logits = model(**batch).logits.float()
+        if not logits.isfinite().all():
+            raise ModelError(f"the model overflows in {self.checkpoint.dtype}; use --dtype float32")
+        return list(logits.tolist())
+
+    @cached_property
+    def _model(self) -> Any:
+        from transformers import AutoModelForSequenceClassification
+
+        model = self.checkpoint.load(AutoModelForSequenceClassification)
+        model.config.use_cache = False
+        return model
+
+    def _label_index(self, *prefixes: str) -> int:
+        labels: dict[str, str] = self.checkpoint.config.get("id2label") or {}
+        for index, label in labels.items():
+            if label.lower().startswith(prefixes):
+                return int(index)
+        raise ModelError(
+            f"model '{self.checkpoint.settings.model}' is not an NLI model: its labels "
+            f"({', '.join(list(labels.values())[:5]) or 'none'}) lack entailment or contradiction"
+        )

@@ -1,0 +1,1 @@
+"""Noisy variants of summaries."""

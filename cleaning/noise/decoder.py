@@ -1,0 +1,131 @@
+"""Greedy GPT-2 decoding for many prompts, with no padding in its matrix products.
+
+`generate` pads every prompt to the longest, copies the whole KV cache at each step and carries finished rows to the
+end. Here each row has a slot in one cache, leaves when it is done, and a waiting prompt takes its place.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch.nn.functional import gelu, scaled_dot_product_attention
+
+from tabletruth.core.errors import ModelError
+from tabletruth.core.models import is_out_of_memory
+
+# Float32 logits move by about 1e-4 with the shape of the batch. A closer call than this is made again alone.
+_NEAR_TIE = 1e-3
+
+
+@dataclass(slots=True)
+class Row:
+    prompt: str
+    tokens: list[int]
+    prompt_length: int
+
+    @property
+    def generated(self) -> list[int]:
+        return self.tokens[self.prompt_length :]
+
+
+class GreedyDecoder:
+    def __init__(self, model: Any, slots: int, max_length: int) -> None:
+        self._model = model
+        self._slots = slots
+        self._max_length = max_length
+        self._cache: torch.Tensor | None = None
+
+    def run(self, waiting: deque[Row], is_done: Callable[[Row], bool]) -> Iterator[list[Row]]:
+        """Yields the rows that finish at each step. The caller may add to `waiting` in between."""
+        running: list[Row] = []
+        self._slots = min(self._slots, len(waiting))
+        while running or waiting:
+            joining = [waiting.popleft() for _ in range(min(self._slots - len(running), len(waiting)))]
+            try:
+                tokens = self._next_tokens(running, joining)
+            except (RuntimeError, MemoryError) as error:
+                if not is_out_of_memory(error):
+                    raise
+                if self._slots == 1:
+                    raise ModelError(f"{self._model.device} has too little memory for even one prompt") from error
+                # The rows lose their slots but keep their tokens, which are read again as a prompt is.
+                waiting.extendleft(reversed(running + joining))
+                running, self._cache, self._slots = [], None, self._slots // 2
+                continue
+            running += joining
+            for row, token in zip(running, tokens, strict=True):
+                row.tokens.append(token)
+            if finished := self._release(running, is_done):
+                yield finished
+
+    @torch.inference_mode()
+    def _release(self, running: list[Row], is_done: Callable[[Row], bool]) -> list[Row]:
+        """Takes out the finished rows; the last row moves into each hole, so that the slots in use stay together."""
+        assert self._cache is not None
+        finished = []
+        for slot in reversed(range(len(running))):
+            if is_done(running[slot]):
+                finished.append(running[slot])
+                last = running.pop()
+                if slot < len(running):
+                    running[slot] = last
+                    used = slice(len(last.tokens))
+                    self._cache[:, :, slot, :, used] = self._cache[:, :, len(running), :, used]
+        return finished
+
+    @torch.inference_mode()
+    def _next_tokens(self, running: list[Row], joining: list[Row]) -> list[int]:
+        logits = self._logits(running, joining)
+        best, tokens = logits.max(dim=-1)
+        if not best.isfinite().all():
+            raise ModelError(f"the model overflows in {logits.dtype}; use --dtype float32")
+        if logits.dtype == torch.float32:
+            second = logits.scatter_(1, tokens[:, None], -torch.inf).amax(dim=-1)
+            rows = running + joining
+            for index in (best - second < _NEAR_TIE).nonzero().flatten().tolist():
+                alone = torch.tensor([rows[index].tokens], device=logits.device)
+                tokens[index] = self._model(alone, use_cache=False, logits_to_keep=1).logits.argmax()
+        return list(tokens.tolist())
+
+    def _logits(self, running: list[Row], joining: list[Row]) -> torch.Tensor:
+        """One pass over the newest token of each running row and every token of each joining one."""
+        network, config, device = self._model.transformer, self._model.config, self._model.device
+        heads, head_size = config.n_head, config.n_embd // config.n_head
+        if self._cache is None:
+            shape = (config.n_layer, 2, self._slots, heads, self._max_length, head_size)
+            self._cache = torch.zeros(shape, dtype=self._model.dtype, device=device)
+
+        places = [(row.tokens[-1], slot, len(row.tokens) - 1) for slot, row in enumerate(running)]
+        last_places = list(range(len(running)))
+        for slot, row in enumerate(joining, start=len(running)):
+            places += [(token, slot, position) for position, token in enumerate(row.tokens)]
+            last_places.append(len(places) - 1)
+        tokens, slots, positions = torch.tensor(places, device=device).T
+        old, new = slice(len(running)), slice(len(running), len(running) + len(joining))
+        old_length = max((len(row.tokens) for row in running), default=0)
+        new_length = max((len(row.tokens) for row in joining), default=0)
+        visible = (torch.arange(old_length, device=device) <= positions[old, None])[:, None, None]
+        joined = (slots[len(running) :] - len(running), slice(None), positions[len(running) :])
+
+        hidden = network.wte(tokens) + network.wpe(positions)
+        for block, (keys, values) in zip(network.h, self._cache, strict=True):
+            query, key, value = block.attn.c_attn(block.ln_1(hidden)).view(-1, 3, heads, head_size).unbind(1)
+            keys[slots, :, positions], values[slots, :, positions] = key, value
+            attended = []
+            if running:
+                seen = keys[old, :, :old_length], values[old, :, :old_length]
+                attended.append(scaled_dot_product_attention(query[old, :, None], *seen, attn_mask=visible)[:, :, 0])
+            if joining:
+                padded = query.new_zeros(len(joining), heads, new_length, head_size)
+                padded[joined] = query[len(running) :]
+                seen = keys[new, :, :new_length], values[new, :, :new_length]
+                attended.append(scaled_dot_product_attention(padded, *seen, is_causal=True)[joined])
+            context = torch.cat(attended).flatten(1)
+            if block is network.h[-1]:  # past here a prompt's earlier tokens no longer matter
+                hidden, context = hidden[last_places], context[last_places]
+            hidden = hidden + block.attn.c_proj(context)
+            hidden = hidden + block.mlp.c_proj(gelu(block.mlp.c_fc(block.ln_2(hidden)), approximate="tanh"))
+        logits: torch.Tensor = self._model.lm_head(network.ln_f(hidden))
+        return logits

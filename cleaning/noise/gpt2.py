@@ -1,0 +1,91 @@
+"""GPT-2 noise: a sentence of the summary prompts the model, and its next sentence goes in at a random place."""
+
+import re
+from collections.abc import Iterable, Iterator
+from random import Random
+from typing import Annotated, Literal
+
+from pydantic import PositiveInt
+
+from tabletruth.cleaning.noise.continuations import Continuations, Conversation, whole_sentence
+from tabletruth.cleaning.noise.insertion import insert_sentence, open_places
+from tabletruth.cleaning.noise.spelling import detokenised, is_tokenised, spelled_like
+from tabletruth.core.hashing import digest
+from tabletruth.core.models import Checkpoint, Dtype, ModelSettings
+from tabletruth.core.progress import progress
+from tabletruth.core.record import SPLIT_NAMES, Record
+from tabletruth.core.sentences import sentence_spans
+from tabletruth.core.settings import Listed
+from tabletruth.core.text import copied_share, fold, words
+
+_LEAD_INS = ("However,", "In addition,", "According to", "Meanwhile,", "This is because", "Experts say")
+_MOST_SENTENCES_TRIED = 3
+_FEWEST_WORDS = 4
+_MOST_COPIED = 0.7
+
+
+class NoiseSettings(ModelSettings):
+    kind: Literal["gpt2"] = "gpt2"
+    model: str = "openai-community/gpt2"
+    # Half precision would make the text depend on the batch, and GPT-2 is small enough without it.
+    dtype: Dtype = "float32"
+    seed: int = 0
+    splits: Annotated[tuple[str, ...], Listed] | None = None
+    batch_size: PositiveInt | None = None
+
+    def touches(self, record: Record) -> bool:
+        return self.splits is None or record.split in [SPLIT_NAMES.get(name, name) for name in self.splits]
+
+
+class Gpt2Noise:
+    def __init__(self, settings: NoiseSettings) -> None:
+        self._settings = settings
+        self.checkpoint = Checkpoint(settings)
+        self._continuations = Continuations(self.checkpoint, settings.batch_size)
+
+    def __call__(self, records: Iterable[Record]) -> Iterator[Record]:
+        records = list(records)
+        chosen = [index for index, record in enumerate(records) if record.has_text and self._settings.touches(record)]
+        with progress("Adding noise", "records", len(chosen)) as bar:
+            for _ in self._continuations.answer(self._add_noise(records, index) for index in chosen):
+                bar.update()
+        return iter(records)
+
+    def _add_noise(self, records: list[Record], index: int) -> Conversation:
+        """Draws prompts until one gives a whole, new sentence. If none does, the record stays as it is."""
+        record = records[index]
+        # Seeded by content, so that no other record and no order can change the result.
+        random = Random(digest("noise", self._settings.seed, record.title, record.summary))
+        spans = sentence_spans(record)
+        sentences = [fold(record.summary[start:end]) for start, end in spans]
+        place = random.choice(open_places(sentences))
+        for prompt, lead_in in _prompts(sentences, is_tokenised(record.summary), random):
+            sentence = whole_sentence(lead_in + (yield f"{prompt} {lead_in}".strip()))
+            if sentence and _is_well_formed(sentence) and _is_new(sentence, [*sentences, record.title]):
+                records[index] = insert_sentence(record, spelled_like(record.summary, sentence), place, "gpt2")
+                return
+
+
+def _prompts(sentences: list[str], tokenised: bool, random: Random) -> Iterator[tuple[str, str]]:
+    """Sentences in a random order; then with opening words, which lead the model off a sentence that it only repeats."""
+    drawn = random.sample(sentences, min(len(sentences), _MOST_SENTENCES_TRIED))
+    prompts = [detokenised(sentence) if tokenised else sentence for sentence in drawn]
+    yield from ((prompt, "") for prompt in prompts)
+    for lead_in in random.sample(_LEAD_INS, len(_LEAD_INS)):
+        prompt = random.choice(prompts)
+        yield prompt if open_places([prompt]) == [0, 1] else f"{prompt}.", lead_in
+
+
+def _is_well_formed(sentence: str) -> bool:
+    return (
+        bool(re.fullmatch(r'["“]?[A-Z0-9].*[\w%)][.!?]["”]?', sentence))
+        and len(words(sentence)) >= _FEWEST_WORDS
+        and len(re.findall('["“”]', sentence)) % 2 == 0
+        and sentence.count("(") == sentence.count(")")
+        and not re.search(r"\ufffd|https?:|^(?:Source|Note)s?:", sentence)
+    )
+
+
+def _is_new(sentence: str, known: list[str]) -> bool:
+    said = words(sentence)
+    return all(copied_share(said, words(detokenised(text))) <= _MOST_COPIED for text in known)

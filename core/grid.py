@@ -1,0 +1,57 @@
+"""Lays out cells that span rows and columns as a browser does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tabletruth.core.errors import RecordError
+from tabletruth.core.text import fold
+
+MAX_COLUMN_SPAN = 1000  # the HTML standard's cap
+MAX_CELLS = 1_000_000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SpanningCell:
+    text: str
+    is_header: bool = False
+    column_span: int = 1
+    row_span: int = 1
+
+
+Grid = list[list[SpanningCell | None]]
+
+
+def lay_out(rows: Sequence[Sequence[SpanningCell]]) -> Grid:
+    """A rectangle in which each position holds the cell that covers it."""
+    placed: list[dict[int, SpanningCell]] = [{} for _ in rows]
+    width = 0
+    for top, row in enumerate(rows):
+        left = 0
+        for cell in row:
+            while left in placed[top]:
+                left += 1
+            columns = range(left, left + min(max(cell.column_span, 1), MAX_COLUMN_SPAN))
+            width = max(width, columns.stop)
+            if width * len(rows) > MAX_CELLS:
+                raise RecordError(f"the table's spans cover more than {MAX_CELLS:,} cells")
+            for covered in placed[top : top + max(cell.row_span, 1)]:
+                for column in columns:
+                    covered.setdefault(column, cell)
+    return [[row.get(column) for column in range(width)] for row in placed]
+
+
+def is_banner(row: Sequence[SpanningCell | None]) -> bool:
+    """True when one cell spans the whole row, as a caption or a section's name does."""
+    return len(row) > 1 and row[0] is not None and all(cell is row[0] for cell in row)
+
+
+def stacked_header(rows: Grid) -> list[str]:
+    """One name a column, from several header rows read downwards."""
+    columns = (dict.fromkeys(column) for column in zip(*rows, strict=True))
+    return [fold(" ".join(cell.text for cell in column if cell)) for column in columns]
+
+
+def row_text(row: Sequence[SpanningCell | None]) -> list[str]:
+    """A spanning cell's text in each position that it covers; a banner's only in the first."""
+    texts = [cell.text if cell else "" for cell in row]
+    return texts[:1] + [""] * (len(row) - 1) if is_banner(row) else texts

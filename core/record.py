@@ -1,0 +1,129 @@
+"""The one record that flows through every step."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+# A cell is [row, column], counted from 0 in `rows`; the header is row -1.
+Cell = list[int]
+HEADER_ROW = -1
+
+TRAIN, VALIDATION, TEST = STANDARD_SPLITS = ("train", "validation", "test")
+SPLIT_NAMES = {
+    **dict.fromkeys(["train", "training"], TRAIN),
+    **dict.fromkeys(["val", "valid", "validation", "dev"], VALIDATION),
+    **dict.fromkeys(["test", "testing"], TEST),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where a record came from. A licence of None is an unknown one."""
+
+    name: str | None = None
+    url: str | None = None
+    time: str | None = None
+    licence: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A cleaner's decision on one sentence. `start` and `end` point into the uncleaned summary."""
+
+    text: str
+    start: int
+    end: int
+    keep: bool
+    score: float
+    reason: str
+    message: str = ""
+    evidence: list[Cell] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Noise:
+    """One change made on purpose. `start` and `end` point into the noisy summary."""
+
+    kind: str
+    start: int
+    end: int
+    text: str
+    replaced: str = ""
+
+
+@dataclass(slots=True)
+class Record:
+    """A table and its text. Steps never change a record: they return a copy."""
+
+    id: str = ""
+    title: str = ""
+    header: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    summary: str = ""
+    references: list[str] = field(default_factory=list)
+    sentences: list[str] | None = None
+    labels: list[str] | None = None
+    domain: str | None = None
+    chart_type: str | None = None
+    highlights: list[Cell] = field(default_factory=list)
+    context: dict[str, str] = field(default_factory=dict)
+    source: Source = Source()
+    split: str | None = None
+    fold: int | None = None
+    author: str | None = None
+    input: str = ""
+    verdicts: list[Verdict] = field(default_factory=list)
+    noise: list[Noise] = field(default_factory=list)
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def has_table(self) -> bool:
+        return bool(self.header or self.rows)
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self.summary.strip())
+
+    def context_value(self, *keys: str) -> str | None:
+        """The first of these context keys that has a value; `company` also finds `CompanyName`."""
+        if not self.context:
+            return None
+        values = {_bare_key(key): value for key, value in self.context.items()}
+        return next((value for key in keys if (value := values.get(_bare_key(key)))), None)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record as JSON-ready values, sharing its lists."""
+        values = _shallow_dict(self)
+        values["source"] = _shallow_dict(self.source)
+        values["verdicts"] = [_shallow_dict(verdict) for verdict in self.verdicts]
+        values["noise"] = [_shallow_dict(change) for change in self.noise]
+        return values
+
+
+FIELDS = tuple(each.name for each in fields(Record))
+
+
+@dataclass(frozen=True, slots=True)
+class Reject:
+    """A record that a step set aside. One that could not be read has a `place` and perhaps its `raw` text instead."""
+
+    step: str
+    reason: str
+    message: str
+    record: Record | None = None
+    place: str | None = None
+    raw: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        cause = {"step": self.step, "reason": self.reason, "message": self.message}
+        if self.record is None:
+            return {"id": None, **cause, "place": self.place, "raw": self.raw}
+        return {"id": self.record.id, **cause, **self.record.to_dict()}
+
+
+def _shallow_dict(instance: Record | Source | Verdict | Noise) -> dict[str, Any]:
+    # dataclasses.asdict copies every cell, which takes longer than the rest of a build.
+    return {name: getattr(instance, name) for name in instance.__slots__}
+
+
+def _bare_key(key: str) -> str:
+    return key.casefold().replace("_", "").replace(" ", "").removesuffix("name") or key

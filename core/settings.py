@@ -1,0 +1,44 @@
+"""The base of every step's options, and their validation with one-line errors."""
+
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Self, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from tabletruth.core.errors import SettingsError
+
+Share = Annotated[float, Field(ge=0, le=1)]
+# Lets a list be typed as "a,b", as it is on a command line.
+Listed = BeforeValidator(lambda value: re.split(r"\s*[,/]\s*", value.strip()) if isinstance(value, str) else value)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any], origin: str = "") -> Self:
+        """Validates a recipe's section or a function's options. None stands for the default."""
+        try:
+            return cls.model_validate({key: value for key, value in values.items() if value is not None})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            path = [part for part in problem["loc"] if isinstance(part, str)]
+            where = f"{origin}: " if origin else ""
+            if problem["type"] == "extra_forbidden":
+                raise SettingsError(f"{where}unknown key '{'.'.join(path)}'; {cls._suggestion(path)}") from None
+            if problem["type"] == "value_error":
+                cause = str(problem["ctx"]["error"])
+            else:
+                cause = f"{problem['msg'].replace('Input should', 'should')}, not {problem['input']!r}"
+            raise SettingsError(f"{where}{'.'.join(path)}{': ' if path else ''}{cause}") from None
+
+    @classmethod
+    def _suggestion(cls, path: list[str]) -> str:
+        if len(path) > 1:
+            annotation = cls.model_fields[path[0]].annotation
+            section: Any = next(iter(get_args(annotation)), annotation)
+            return str(section._suggestion(path[1:]))
+        close = get_close_matches(path[0], cls.model_fields, n=1)
+        return f"did you mean '{close[0]}'?" if close else f"the keys are {', '.join(cls.model_fields)}"

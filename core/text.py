@@ -1,0 +1,34 @@
+"""Words of a text, and how alike two texts are."""
+
+import re
+from difflib import SequenceMatcher
+
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+_FUNCTION_WORDS = frozenset(
+    """a an and are as at be by for from had has have in is it its of on or per s that the this to was were
+    with""".split()
+)
+
+
+def fold(text: str) -> str:
+    """The text with each run of white space as one space."""
+    return " ".join(text.split())
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words and numbers, the numbers without grouping commas."""
+    return [word.replace(",", "") for word in _WORD.findall(text.casefold())]
+
+
+def content_words(text: str) -> set[str]:
+    return set(words(text)) - _FUNCTION_WORDS
+
+
+def copied_share(new: list[str], old: list[str]) -> float:
+    """The share of `new` that stands in `old` in the same order."""
+    blocks = SequenceMatcher(None, new, old, autojunk=False).get_matching_blocks()
+    return sum(block.size for block in blocks) / len(new) if new else 1.0
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""The sample corpus, the recipes and the id lists of published splits."""
