@@ -174,4 +174,5 @@ def _nothing_left(step: str, rejects: list[Reject]) -> str:
         if reason == "no_text"
         else f"see [{step}] in the recipe"
     )
-    return f"no record passed the {step} step: {count:,} {reason}, such as {example.record and example.record.id} ({example.message}); {cure}"
+    name = example.record.id if example.record else example.place
+    return f"no record passed the {step} step: {count:,} {reason}, such as {name} ({example.message}); {cure}"

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from pydantic import NonNegativeInt
+from pydantic import NonNegativeInt, model_validator
 
 from tabletruth.builders.split import held_out_rank
 from tabletruth.core.cells import is_missing, is_number, is_zero
@@ -18,9 +19,16 @@ class FilterSettings(Settings):
     min_columns: NonNegativeInt = 2
     min_cells: NonNegativeInt = 3
     max_empty: Share = 0.7
+    keep_scattered: bool = True
     max_zero: Share = 0.9
     zero_words: tuple[str, ...] = ("rain", "precip", "snow", "hail", "conceded", "death", "accident", "injur")
     duplicates: bool = True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _own_limit_is_strict(cls, values: Any) -> Any:
+        """Whoever sets `max_empty` means it for every table, unless they say otherwise."""
+        return {"keep_scattered": False, **values} if isinstance(values, dict) and "max_empty" in values else values
 
 
 class Filter:
@@ -75,7 +83,8 @@ class Filter:
         if not values:
             return None
         empty = sum(map(is_missing, values))
-        if empty / len(values) > self._settings.max_empty:
+        too_empty = empty / len(values) > self._settings.max_empty
+        if too_empty and not (self._settings.keep_scattered and _is_scattered([row[first:] for row in rows])):
             return "too_many_empty", f"{empty} of {len(values)} values are empty or NaN"
         zeros = sum(map(is_zero, values))
         if zeros and zeros / sum(map(is_number, values)) > self._settings.max_zero:
@@ -101,6 +110,13 @@ def _without_section_rows(rows: list[list[str]]) -> list[list[str]]:
     """Leaves out blank rows, and rows that only name the section that starts under them."""
     rows = [row for row in rows if any(row)]
     return [row for row, below in zip(rows, [*rows[1:], []], strict=False) if any(row[1:]) or not any(below[1:])]
+
+
+def _is_scattered(values: list[list[str]]) -> bool:
+    """True where nearly every row has a value, in one series or another, as an election has for its winner's party."""
+    filled = [[not is_missing(cell) for cell in row] for row in values]
+    rows_in_use, columns_in_use = sum(map(any, filled)), sum(map(any, zip(*filled, strict=True)))
+    return rows_in_use >= max(0.9 * len(filled), 5) and columns_in_use > len(filled[0]) / 2
 
 
 def _rank(record: Record) -> int:

@@ -40,7 +40,7 @@ class Mend:
 
 def _with_fixed_text(record: Record) -> Record:
     if record.sentences:
-        # Sentence by sentence, so that they still spell the summary.
+        # Sentence by sentence, so that each still stands in the summary.
         summary = record.summary
         spans = sentence_spans(record)
         sentences = [_fixed(summary[start:end]) for start, end in spans]

@@ -19,6 +19,7 @@ from tabletruth.core.progress import log
 from tabletruth.core.record import SPLIT_NAMES, STANDARD_SPLITS, TEST, TRAIN, VALIDATION, Record, Reject
 from tabletruth.core.settings import Listed, Settings
 
+_ENTITY_KEYS = ("company", "team", "district")
 _DATE = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?(?![\d/-])")
 
 
@@ -26,7 +27,7 @@ class SplitSettings(Settings):
     method: Literal["auto", "ratios", "given", "ids", "kfold", "date"] = "auto"
     ratios: Annotated[tuple[NonNegativeFloat, NonNegativeFloat, NonNegativeFloat], Listed] = (70, 15, 15)
     seed: int = 0
-    group_by: Annotated[tuple[str, ...], Listed] = ("company", "team", "district")
+    group_by: Annotated[tuple[str, ...], Listed] = _ENTITY_KEYS
     ids: str | None = None
     folds: Annotated[int, Field(ge=2)] = 5
     fold: NonNegativeInt = 0
@@ -46,9 +47,14 @@ class SplitSettings(Settings):
             raise ValueError("method 'date' needs `test_from`, such as 2024-06-01")
         if self.validation_from and self.test_from and self.validation_from > self.test_from:
             raise ValueError("validation_from should not be later than test_from")
-        for method, keys in {"ids": {"ids"}, "kfold": {"folds", "fold"}, "date": {"test_from"}}.items():
-            if self.method == "auto" and (given := keys & self.model_fields_set):
-                raise ValueError(f"`{min(given)}` needs method = '{method}'")
+        if self.method == "auto":  # which would pass over these without a word
+            for method, is_set in {
+                "ids": self.ids,
+                "kfold": self.fold or self.folds != 5,
+                "date": self.test_from,
+            }.items():
+                if is_set:
+                    raise ValueError(f"these keys need method = '{method}'")
         return self
 
 
@@ -112,7 +118,7 @@ class Split:
 
     def _draws(self, records: list[Record]) -> list[float]:
         group_by = self._settings.group_by
-        chosen = group_by and "group_by" in self._settings.model_fields_set
+        chosen = group_by and group_by != _ENTITY_KEYS
         if chosen and records and not any(key_value(record, *group_by) for record in records):
             raise SettingsError(f"split.group_by: no record has {' or '.join(group_by)} in its context or columns")
         return [fraction("split", self._settings.seed, key) for key in group_keys(records, group_by)]

@@ -11,10 +11,11 @@ from tabletruth.cleaning.nli import NliModel
 from tabletruth.cleaning.paper import PaperMethod
 from tabletruth.core.errors import InputError
 from tabletruth.core.models import Checkpoint, ModelSettings
-from tabletruth.core.progress import progress
+from tabletruth.core.progress import log, progress
 from tabletruth.core.record import Record, Verdict
-from tabletruth.core.sentences import sentence_spans
+from tabletruth.core.sentences import Span, sentence_spans
 from tabletruth.core.settings import Share
+from tabletruth.core.text import counted
 
 # Sentences are sorted by length within this many records: enough to make padding rare, few enough to bound memory.
 _RECORDS_AT_ONCE = 1000
@@ -40,6 +41,10 @@ class Clean:
                     f"record {record.id}: has no table to check its summary against; filter the input first"
                 )
         spans = [sentence_spans(record) for record in records]
+        if partial := sum(not _covers(record.summary, own) for record, own in zip(records, spans, strict=True)):
+            log.warning(
+                f"Text that is not among `sentences` goes unchecked, so it is left out of {counted(partial, 'record')}."
+            )
         with progress("Cleaning", "sentences", sum(map(len, spans))) as bar:
             for start in range(0, len(records), _RECORDS_AT_ONCE):
                 part = slice(start, start + _RECORDS_AT_ONCE)
@@ -49,15 +54,16 @@ class Clean:
 def with_verdicts(record: Record, verdicts: list[Verdict]) -> Record:
     """The record with only its kept sentences, in their order and spelling."""
     kept = [verdict.keep for verdict in verdicts]
-    if all(kept):
+    if all(kept) and _covers(record.summary, [(verdict.start, verdict.end) for verdict in verdicts]):
         return replace(record, verdicts=verdicts or record.verdicts)
-    summary = ""
-    for before, verdict in zip([None, *verdicts], verdicts, strict=False):
-        if verdict.keep:
-            gap = record.summary[before.end : verdict.start] if before else ""
-            if summary and before:
-                summary += gap if before.keep else gap or " "
-            summary += verdict.text
+    summary, end = "", None
+    for verdict in compress(verdicts, kept):
+        if end is not None:
+            between = record.summary[end : verdict.start]
+            # Where text was taken out, the white space that followed it stays.
+            summary += between[len(between.rstrip()) :] or (" " if between else "")
+        summary += verdict.text
+        end = verdict.end
     return replace(
         record,
         summary=summary,
@@ -65,3 +71,7 @@ def with_verdicts(record: Record, verdicts: list[Verdict]) -> Record:
         sentences=record.sentences and list(compress(record.sentences, kept)),
         labels=record.labels and list(compress(record.labels, kept)),
     )
+
+
+def _covers(summary: str, spans: list[Span]) -> bool:
+    return "".join(summary.split()) == "".join("".join(summary[start:end] for start, end in spans).split())

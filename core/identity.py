@@ -3,24 +3,23 @@
 import unicodedata
 
 from tabletruth.core.hashing import digest
-from tabletruth.core.linearize import pairs_labels, pairs_rows, unprefixed_input
+from tabletruth.core.linearize import pairs_rows, unprefixed_input
 from tabletruth.core.record import Record
 from tabletruth.core.text import fold
 from tabletruth.core.unlinearize import recover
 
 
 def table_key(record: Record) -> str:
-    """Equal for equal tables, whatever their titles, case and spacing, and whether they came as cells or a string."""
-    if record.has_table:
-        flat = f"{fold(pairs_labels(record.header))} {pairs_rows(record.rows)}"
-    else:
-        flat = fold(recover(unprefixed_input(record)).flat_table)
+    """Equal for tables with equal rows, as cells or as a string. Sources republish rows under new titles and labels."""
+    flat = pairs_rows(record.rows) if record.has_table else fold(recover(unprefixed_input(record)).flat_rows)
     return digest(_canonical(flat))
 
 
 def example_key(record: Record) -> str:
     """Equal for equal table-and-text pairs. Tables still without text differ by what they are about."""
-    about = record.summary if record.has_text else f"{record.title} {record.context} {record.highlights}"
+    about = (
+        record.summary if record.has_text else f"{record.title} {record.header} {record.context} {record.highlights}"
+    )
     return digest(table_key(record), _canonical(fold(about)))
 
 

@@ -36,12 +36,9 @@ def unprefixed_input(record: Record) -> str:
 
 def pairs_head(record: Record) -> str:
     """What `pairs` puts before the rows."""
-    return fold(f"{_title(record)} {pairs_labels(record.header)}")
-
-
-def pairs_labels(header: list[str]) -> str:
-    labels = " - ".join(header)
-    return f"x-y labels {labels}, x-y values" if len(header) == 2 else f"labels {labels} values"
+    labels = " - ".join(record.header)
+    marked = f"x-y labels {labels}, x-y values" if len(record.header) == 2 else f"labels {labels} values"
+    return fold(f"{_title(record)} {marked}")
 
 
 def pairs_rows(rows: list[list[str]]) -> str:

@@ -62,17 +62,18 @@ def sentence_spans(record: Record) -> list[Span]:
 
 
 def locate_sentences(summary: str, sentences: list[str]) -> list[Span]:
-    """The spans of sentences that spell the summary, white space apart."""
-    pieces = ["".join(sentence.split()) for sentence in sentences]
-    if not all(pieces):
-        raise RecordError("one of its sentences is empty; remove that one")
-    if "".join(pieces) != "".join(summary.split()):
-        raise RecordError("its sentences do not spell its summary; correct one of the two fields, or remove it")
+    """The spans of sentences that stand in the summary in this order, white space apart. They need not be all of it."""
     offsets = [offset for offset, character in enumerate(summary) if not character.isspace()]
+    squeezed = "".join(summary.split())
     spans, done = [], 0
-    for piece in pieces:
-        spans.append((offsets[done], offsets[done + len(piece) - 1] + 1))
-        done += len(piece)
+    for number, sentence in enumerate(sentences, start=1):
+        piece = "".join(sentence.split())
+        start = squeezed.find(piece, done)
+        if not piece or start < 0:
+            fault = "is not in its summary, or not in this order" if piece else "is empty"
+            raise RecordError(f"sentence {number} {fault}; correct or remove `sentences`")
+        done = start + len(piece)
+        spans.append((offsets[start], offsets[done - 1] + 1))
     return spans
 
 
@@ -103,7 +104,7 @@ def _is_full_stop(previous: str, earlier: list[str], word: str, opens: bool, set
     """Whether the dot between `previous` and `word` ends a sentence rather than an abbreviation."""
     bare = _LEADING_PUNCTUATION.sub("", previous)
     lowered = bare.lower()
-    if lowered in _NEVER_LAST:
+    if lowered in _NEVER_LAST or (lowered in _BEFORE_A_NUMBER_OR_LAST and word in {"Rs", "INR"}):
         return False
     if word[:1].isdigit() and (lowered in _BEFORE_A_NUMBER or (lowered in _BEFORE_A_NUMBER_OR_LAST and not set_apart)):
         return False

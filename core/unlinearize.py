@@ -14,26 +14,28 @@ _AUTOCHART_TYPE = re.compile(r"(?:^|(?<=\s))([a-z]+)_chart\s")
 _AUTOCHART_AXES = re.compile(r" x((?:-y\d*)+) values ")
 _OBEID_TOKEN = re.compile(r"([^|]*)\|([^|]*)\|(x|y|\d+)\|([a-z]+)_chart")
 _OBEID_CELL_END = re.compile(r" \| (x|y|\d+) \| ([a-z]+) chart(?: |$)")
+# One row labelled "Aug 31 , 2020", or a row for August and one for 2020?
+_DATE_ACROSS_ROWS = re.compile(r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d\d? , \d{4} ")
 _MARKDOWN_RULE = re.compile(r"\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)*\|?")
 
 
 @dataclass(frozen=True, slots=True)
 class Recovered:
-    """What a string gives away. `flat_table` is the part after the title, where that is known."""
+    """What a string gives away. `flat_rows` is the part after the title and labels, for want of `rows`."""
 
     title: str = ""
     header: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
     chart_type: str | None = None
     y_label: str = ""
-    flat_table: str = ""
+    flat_rows: str = ""
 
 
 def recover(text: str) -> Recovered:
     for parse in (_ta2ts, recover_markdown, _obeid_tokens, _obeid, _autochart, _pairs):
         if recovered := parse(text):
             return recovered
-    return Recovered(flat_table=text)
+    return Recovered(flat_rows=text)
 
 
 def with_recovered_table(record: Record) -> Record:
@@ -64,7 +66,7 @@ def _pairs(text: str) -> Recovered | None:
     header = [label.strip() for label in parts[0].split(" - ")]
     fits = len(parts) == 2 and (len(header) == 2 if two_columns else len(header) > 2)
     rows = _value_rows(parts[1], len(header) - 1) if fits else None
-    return Recovered(title, header, rows, flat_table=flat) if rows else Recovered(title, flat_table=flat)
+    return Recovered(title, header, rows) if rows else Recovered(title, flat_rows=parts[-1])
 
 
 def _autochart(text: str) -> Recovered | None:
@@ -73,14 +75,14 @@ def _autochart(text: str) -> Recovered | None:
     axes = kind and _AUTOCHART_AXES.search(folded, kind.end())
     if not kind or not axes:
         return None
-    found = Recovered(folded[: kind.start()].strip(), chart_type=kind[1], flat_table=folded[kind.end() :])
+    found = Recovered(folded[: kind.start()].strip(), chart_type=kind[1], flat_rows=folded[axes.end() :])
     x_label, _, y_label = folded[kind.end() : axes.start()].partition("-")
     series = [y_label]
     if axes[1] == "-y":
         y_label = ""
     else:
         y_label, series = _split_series(y_label)
-    rows = _value_rows(folded[axes.end() :], axes[1].count("y"))
+    rows = _value_rows(found.flat_rows, axes[1].count("y"))
     # A second hyphen might be the one that parts the axes, unless the first column's years show that "Year" is whole.
     years = x_label.lower() == "year" and all(re.fullmatch(r"\d{4}", row[0]) for row in rows or [])
     if not rows or len(series) != axes[1].count("y") or ("-" in (y_label or series[0]) and not years):
@@ -100,6 +102,8 @@ def _split_series(label: str) -> tuple[str, list[str]]:
 
 def _value_rows(text: str, values_in_row: int) -> list[list[str]] | None:
     """Rows of a label and then values. Spaces part both words and cells, so every value must look like one."""
+    if _DATE_ACROSS_ROWS.search(text):
+        return None
     rows = []
     for row in text.split(ROW_SEPARATOR):
         label, *values = row.rsplit(" ", values_in_row)
@@ -123,7 +127,7 @@ def _ta2ts(text: str) -> Recovered | None:
         return None
     header, *body = ([fold(cell) for cell in row.split("<sep>")] for row in rows)
     if flat.count("<row>") != len(rows) or any(len(row) != len(header) for row in body):
-        return Recovered(fold(title), flat_table=flat)
+        return Recovered(fold(title), flat_rows=flat)
     return Recovered(fold(title), header, body)
 
 

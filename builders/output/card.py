@@ -41,7 +41,7 @@ def card_text(manifest: Mapping[str, Any]) -> str:
     sections = [
         f"---\n{yaml.safe_dump(metadata, sort_keys=False, width=200)}---",
         f"# {_literal(manifest['recipe']['name'])}",
-        "Tables and their summaries, built with tabletruth. Train on `input` and `summary`; score against `references`.",
+        "Tables and summaries, built with tabletruth. Train on `input` and `summary`; score against `references`.",
         _table(["variant", *splits, "text"], sizes),
         "## Sources",
         _table(["source", "licence", "records"], sources),

@@ -33,9 +33,7 @@ class Continuations:
     def __init__(self, checkpoint: Checkpoint, batch_size: int | None = None) -> None:
         config = checkpoint.config
         if "model_type" not in config or any(config.get(key, value) != value for key, value in _PLAIN_GPT2.items()):
-            raise ModelError(
-                f"model '{checkpoint.settings.model}' is not a GPT-2; try openai-community/gpt2 or distilbert/distilgpt2"
-            )
+            raise ModelError(f"model '{checkpoint.settings.model}' is not a GPT-2; try openai-community/gpt2")
         self._checkpoint = checkpoint
         self._slots = batch_size or _SLOTS[checkpoint.device_kind]
         limits = (MAX_PROMPT_TOKENS, MAX_NEW_TOKENS, COPIED_WORDS, _STOP_RULES_VERSION)

@@ -1,16 +1,18 @@
-"""Greedy GPT-2 decoding for many prompts, with no padding in its matrix products.
+"""Greedy GPT-2 decoding for many prompts, with no prompt padded to the length of another.
 
 `generate` pads every prompt to the longest, copies the whole KV cache at each step and carries finished rows to the
 end. Here each row has a slot in one cache, leaves when it is done, and a waiting prompt takes its place.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch.nn.functional import gelu, scaled_dot_product_attention
+from torch.nn.functional import pad, scaled_dot_product_attention
+from transformers.pytorch_utils import Conv1D
 
 from tabletruth.core.errors import ModelError
 from tabletruth.core.models import is_out_of_memory
@@ -36,13 +38,17 @@ class GreedyDecoder:
         self._slots = slots
         self._max_length = max_length
         self._cache: torch.Tensor | None = None
+        for layer in model.transformer.h.modules():
+            if isinstance(layer, Conv1D):  # the same numbers, stored as `_project` reads them fastest
+                layer.weight.data = layer.weight.T.contiguous().T
 
     def run(self, waiting: deque[Row], is_done: Callable[[Row], bool]) -> Iterator[list[Row]]:
         """Yields the rows that finish at each step. The caller may add to `waiting` in between."""
         running: list[Row] = []
         self._slots = min(self._slots, len(waiting))
         while running or waiting:
-            joining = [waiting.popleft() for _ in range(min(self._slots - len(running), len(waiting)))]
+            room = min(self._slots - len(running), len(waiting), max(self._slots // 8, 1))
+            joining = [waiting.popleft() for _ in range(room)]
             try:
                 tokens = self._next_tokens(running, joining)
             except (RuntimeError, MemoryError) as error:
@@ -78,19 +84,25 @@ class GreedyDecoder:
     @torch.inference_mode()
     def _next_tokens(self, running: list[Row], joining: list[Row]) -> list[int]:
         logits = self._logits(running, joining)
-        best, tokens = logits.max(dim=-1)
+        best = logits.amax(dim=0)
         if not best.isfinite().all():
             raise ModelError(f"the model overflows in {logits.dtype}; use --dtype float32")
-        if logits.dtype == torch.float32:
-            second = logits.scatter_(1, tokens[:, None], -torch.inf).amax(dim=-1)
-            rows = running + joining
-            for index in (best - second < _NEAR_TIE).nonzero().flatten().tolist():
-                alone = torch.tensor([rows[index].tokens], device=logits.device)
-                tokens[index] = self._model(alone, use_cache=False, logits_to_keep=1).logits.argmax()
-        return list(tokens.tolist())
+        rows = running + joining
+        candidates: list[list[int]] = [[] for _ in rows]
+        for token, index in (logits >= best - _NEAR_TIE).nonzero().tolist():
+            candidates[index].append(token)
+        exact = logits.dtype == torch.float32
+        return [
+            self._alone(row) if exact and len(tokens) > 1 else tokens[0]
+            for row, tokens in zip(rows, candidates, strict=True)
+        ]
+
+    def _alone(self, row: Row) -> int:
+        tokens = torch.tensor([row.tokens], device=self._model.device)
+        return int(self._model(tokens, use_cache=False, logits_to_keep=1).logits.argmax())
 
     def _logits(self, running: list[Row], joining: list[Row]) -> torch.Tensor:
-        """One pass over the newest token of each running row and every token of each joining one."""
+        """One pass over the newest token of each running row and every token of each joining one; a column a row."""
         network, config, device = self._model.transformer, self._model.config, self._model.device
         heads, head_size = config.n_head, config.n_embd // config.n_head
         if self._cache is None:
@@ -111,7 +123,8 @@ class GreedyDecoder:
 
         hidden = network.wte(tokens) + network.wpe(positions)
         for block, (keys, values) in zip(network.h, self._cache, strict=True):
-            query, key, value = block.attn.c_attn(block.ln_1(hidden)).view(-1, 3, heads, head_size).unbind(1)
+            projected = _project(block.attn.c_attn, block.ln_1(hidden)).contiguous()
+            query, key, value = projected.view(-1, 3, heads, head_size).unbind(1)
             keys[slots, :, positions], values[slots, :, positions] = key, value
             attended = []
             if running:
@@ -125,7 +138,21 @@ class GreedyDecoder:
             context = torch.cat(attended).flatten(1)
             if block is network.h[-1]:  # past here a prompt's earlier tokens no longer matter
                 hidden, context = hidden[last_places], context[last_places]
-            hidden = hidden + block.attn.c_proj(context)
-            hidden = hidden + block.mlp.c_proj(gelu(block.mlp.c_fc(block.ln_2(hidden)), approximate="tanh"))
-        logits: torch.Tensor = self._model.lm_head(network.ln_f(hidden))
-        return logits
+            hidden += _project(block.attn.c_proj, context)
+            hidden += _project(block.mlp.c_proj, _gelu(_project(block.mlp.c_fc, block.ln_2(hidden))))
+        return torch.mm(self._model.lm_head.weight, _columns(network.ln_f(hidden)))[:, : len(hidden)]
+
+
+def _project(layer: Any, inputs: torch.Tensor) -> torch.Tensor:
+    return torch.addmm(layer.bias[:, None], layer.weight.T, _columns(inputs)).T[: len(inputs)]
+
+
+def _columns(rows: torch.Tensor) -> torch.Tensor:
+    """A CPU multiplies a small batch a third faster with the weights on the left and a multiple of 8 columns."""
+    spare = -len(rows) % 8 if len(rows) > 4 else 0
+    return pad(rows.T, (0, spare)) if spare else rows.T
+
+
+def _gelu(values: torch.Tensor) -> torch.Tensor:
+    """GPT-2's tanh approximation, written with a sigmoid, which is twice as fast."""
+    return (values * values).mul_(0.044715).add_(1).mul_(values).mul_(math.sqrt(8 / math.pi)).sigmoid_().mul_(values)

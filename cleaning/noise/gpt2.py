@@ -67,7 +67,7 @@ class Gpt2Noise:
 
 
 def _prompts(sentences: list[str], tokenised: bool, random: Random) -> Iterator[tuple[str, str]]:
-    """Sentences in a random order; then with opening words, which lead the model off a sentence that it only repeats."""
+    """Sentences in a random order; then with opening words, which stop the model from only repeating them."""
     drawn = random.sample(sentences, min(len(sentences), _MOST_SENTENCES_TRIED))
     prompts = [detokenised(sentence) if tokenised else sentence for sentence in drawn]
     yield from ((prompt, "") for prompt in prompts)

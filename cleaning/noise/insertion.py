@@ -17,7 +17,8 @@ def open_places(sentences: list[str]) -> list[int]:
 def insert_sentence(record: Record, sentence: str, place: int, kind: str) -> Record:
     """Makes the sentence number `place`. Taking it and one gap out again gives back the old summary."""
     summary, spans = record.summary, sentence_spans(record)
-    gap = (summary[spans[0][1] : spans[1][0]] if len(spans) > 1 else "") or " "
+    between = summary[spans[0][1] : spans[1][0]] if len(spans) > 1 else ""
+    gap = between if between.isspace() else " "
     if place == 0:
         at, added = spans[0][0], sentence + gap
     else:
