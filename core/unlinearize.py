@@ -32,10 +32,16 @@ class Recovered:
 
 
 def recover(text: str) -> Recovered:
+    text = text.replace("\xa0", " ")
     for parse in (_ta2ts, recover_markdown, _obeid_tokens, _obeid, _autochart, _pairs):
         if recovered := parse(text):
             return recovered
     return Recovered(flat_rows=text)
+
+
+def is_linearized(text: str) -> bool:
+    found = recover(text)
+    return bool(found.header) or fold(found.flat_rows) != fold(text)
 
 
 def with_recovered_table(record: Record) -> Record:

@@ -25,7 +25,7 @@ def is_chart_folder(folder: Path) -> bool:
 
 
 def read_charts(root: Path, reading: Reading) -> Iterator[Item]:
-    whole = root.resolve()
+    whole = Path(os.path.abspath(root))
     name = reading.settings.name or (whole.parent if whole.name == "dataset" else whole).name
     listed_splits = _listed_splits(root, reading)
     splits_by_text = {

@@ -15,6 +15,7 @@ from tabletruth.builders.readers.workbooks import read_workbook
 from tabletruth.core.errors import InputError, RecordError, first_line
 from tabletruth.core.formulas import unescape_formula
 from tabletruth.core.record import FIELDS, SPLIT_NAMES
+from tabletruth.core.unlinearize import is_linearized
 
 _TYPES = {**{f".{name}": name for name in get_args(FileType)}, ".ndjson": "jsonl", ".feather": "arrow"}
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -32,9 +33,14 @@ def read_file(path: Path, reading: Reading, split: str | None = None) -> Iterato
         return read_rows(_json_rows(path, reading, by_line=kind == "jsonl"), reading, split)
     if kind in {"parquet", "arrow"}:
         return read_rows(_arrow_rows(reading.opened(path), reading, kind), reading, split)
-    if kind is None:
+    if kind is None and path.suffix.lower() == ".txt":
+        lines = [(number, line.strip()) for number, line in enumerate(reading.lines(path), start=1) if line.strip()]
+        if lines and (reading.settings.format == "linearized" or is_linearized(lines[0][1])):
+            rows = ((f"{path.name}, line {number}", {"Data": line, "Summaries": ""}) for number, line in lines)
+            return read_rows(rows, reading, split)
+    elif kind is None:
         cure = "unpack it first" if re.search(r"\.(zip|tar|tgz|7z)\b", path.name) else "name it with --format"
-        raise InputError(f"{path}: not a known type of file ({', '.join(get_args(FileType))}, xml); {cure}")
+        raise InputError(f"{path}: not a known type of file ({', '.join(get_args(FileType))}, txt, xml); {cure}")
     return _read_sheets(path, reading, split, is_workbook=kind == "xlsx")
 
 

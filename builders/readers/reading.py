@@ -73,14 +73,14 @@ class Reading:
         self.needs_table = needs_table
         self.path = Path(settings.path).expanduser()
         self.layouts: set[str] = set()
-        self._hashes: list[str] = []
+        self._hashes: dict[str, str] = {}
 
     def text(self, path: Path | str) -> str:
         """A file's text, line ends as they are."""
         try:
             with open(path, "rb", buffering=0) as file:
                 content = file.read()
-            self._hashes.append(hashlib.sha256(content).hexdigest())
+            self._hashes[str(path)] = hashlib.sha256(content).hexdigest()
             if decompress := DECOMPRESSORS.get("." + str(path).rpartition(".")[2].lower()):
                 content = decompress(content)
             return content.decode(self.settings.encoding).removeprefix("\ufeff")
@@ -102,7 +102,7 @@ class Reading:
 
     def opened(self, path: Path) -> Path:
         """Notes a file that a library will open."""
-        self._hashes.append(file_digest(path))
+        self._hashes[str(path)] = file_digest(path)
         return path
 
     def place(self, path: Path | str) -> str:
@@ -117,9 +117,10 @@ class Reading:
         return Reject("read", "unreadable", cause.removeprefix(f"{place}: "), place=place, raw=raw)
 
     @property
-    def sha256(self) -> str:
-        """The file's hash or, where several were read, a hash of theirs."""
-        return self._hashes[0] if len(self._hashes) == 1 else digest(*self._hashes)
+    def sha256(self) -> str | None:
+        """The file's hash or, where several were read, a hash of theirs; None for records that came from memory."""
+        hashes = list(self._hashes.values())
+        return digest(*hashes) if len(hashes) > 1 else next(iter(hashes), None)
 
 
 def split_in_name(name: str) -> str | None:

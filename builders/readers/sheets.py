@@ -4,10 +4,12 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import accumulate, islice, zip_longest
+from typing import Any
 
-from tabletruth.core.cells import is_number, rectangle
+from tabletruth.core.cells import is_missing, is_number, rectangle
 from tabletruth.core.errors import RecordError
 from tabletruth.core.text import fold
 
@@ -57,7 +59,7 @@ def parse_delimited(text: str) -> list[Line]:
         raise RecordError("holds NUL bytes; if it is UTF-16 text, pass --encoding utf-16")
     declared = _DECLARED_DELIMITER.match(text)
     delimiter = declared[1] if declared else _delimiter(text[:100_000])
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = _reader(text, delimiter)
     lines, number = [], 1
     try:
         for cells in reader:
@@ -69,12 +71,15 @@ def parse_delimited(text: str) -> list[Line]:
 
 
 def find_table(lines: list[Line], name: str = "") -> Sheet:
-    filled = [line for line in lines if any(map(str.strip, line[1]))]
+    filled = [line for line in lines if any(map(str.strip, line[1])) and not line[1][0].startswith("```")]
     if not filled:
         return Sheet(name=name)
     top = _header_position([cells for _, cells in filled[:50]])
-    above, (_, header), body = filled[:top], filled[top], filled[top + 1 :]
+    above, (number, header), body = filled[:top], filled[top], filled[top + 1 :]
     sheet = Sheet([label.strip() for label in header], body, name=name)
+    if above and above[-1][0] == number - 1 and _names_groups(above[-1][1]):
+        _add_groups(sheet, above.pop()[1])
+    _add_units(sheet)
     for _, cells in above:
         texts = _texts(cells)
         if len(texts) == 1 and not texts[0].startswith("#"):
@@ -87,10 +92,17 @@ def find_table(lines: list[Line], name: str = "") -> Sheet:
     return sheet
 
 
+def _reader(text: str, delimiter: str) -> Any:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+
+
 def _delimiter(sample: str) -> str:
     def agreeing_rows(delimiter: str) -> int:
-        rows = islice(csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True), 50)
-        return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+        widths: Counter[int] = Counter()
+        with suppress(csv.Error):
+            for row in islice(_reader(sample, delimiter), 50):
+                widths[len(row)] += len(row) > 1
+        return max(widths.values(), default=0)
 
     present = [delimiter for delimiter in _DELIMITERS if delimiter in sample]
     return max(present, key=agreeing_rows) if len(present) > 1 else "".join(present) or ","
@@ -98,17 +110,50 @@ def _delimiter(sample: str) -> str:
 
 def _header_position(rows: list[list[str]]) -> int:
     """Skips the lines, if any, that are narrower than the table and have a row of names under them."""
-    if all(map(str.strip, rows[0][1:])) and len(rows[0]) >= max(map(len, rows)) and len(rows[0]) > 1:
+    if len(rows[0]) > 1 and all(map(str.strip, rows[0][1:])) and len(rows[0]) >= max(map(len, rows)):
         return 0
     left = min(next(index for index, cell in enumerate(row) if cell.strip()) for row in rows)
     widths = [max(index for index, cell in enumerate(row) if cell.strip()) + 1 - left for row in rows]
-    usual = Counter(width for width in widths if width > 1).most_common(1)
+    usual = max({width for width in widths if width > 1}, key=lambda width: (widths.count(width), width), default=0)
+    has_figures = [
+        any(is_number(text) and not _YEAR.fullmatch(text) for text in _texts(row[left + 1 :])) for row in rows
+    ]
     for position, row in enumerate(rows[: _MOST_LINES_ABOVE_HEADER + 1] if usual else []):
-        if widths[position] >= usual[0][0] and (len(_texts(row)) > 1 or usual[0][0] == 2):
-            only_titles = all(len(_texts(above)) == 1 for above in rows[:position])
-            figures = [text for text in _texts(row[left + 1 :]) if is_number(text) and not _YEAR.fullmatch(text)]
-            return position if not figures or (only_titles and usual[0][0] > 2) else max(position - 1, 0)
+        if widths[position] >= usual and (len(_texts(row)) > 1 or usual == 2):
+            if all(len(_texts(above)) == 1 for above in rows[:position]):
+                is_header = usual > 2 or not has_figures[position]
+            else:  # the line above could itself be a header, with too many cells under it
+                is_header = not has_figures[position] and any(has_figures[position:])
+            return position if is_header else max(position - 1, 0)
     return 0
+
+
+def _names_groups(cells: list[str]) -> bool:
+    """True for the upper row of a header of two, such as `,2022,,2023,`: each name has a gap before or after it."""
+    filled = [index for index, cell in enumerate(cells) if cell.strip()]
+    return len(filled) > 1 and filled[-1] - filled[0] >= len(filled)
+
+
+def _add_groups(sheet: Sheet, groups: list[str]) -> None:
+    spread = accumulate(rectangle(sheet.header, [groups])[1][0], lambda last, cell: cell.strip() or last)
+    sheet.header = [
+        fold(f"{group} {label}" if label else own)
+        for group, (own, label) in zip(spread, zip_longest(groups, sheet.header, fillvalue=""), strict=True)
+    ]
+
+
+def _add_units(sheet: Sheet) -> None:
+    """A line without a label under the header, with words where the next line has numbers, gives the units."""
+    if len(sheet.lines) < 2 or sheet.lines[0][1][0].strip() or not sheet.lines[1][1][0].strip():
+        return
+    units, values = ([cell.strip() for cell in cells] for _, cells in sheet.lines[:2])
+    if len(units) == len(values) == len(sheet.header) and all(
+        is_missing(unit) or (is_number(value) and not is_number(unit))
+        for unit, value in zip(units, values, strict=True)
+    ):
+        pairs = zip(sheet.header, units, strict=True)
+        sheet.header = [label if is_missing(unit) else f"{label} ({unit.strip('()[]')})" for label, unit in pairs]
+        del sheet.lines[0]
 
 
 def _move_footnotes(sheet: Sheet, blank_lines: set[int]) -> None:

@@ -7,7 +7,7 @@ from tabletruth.builders.readers.sheets import parse_delimited
 from tabletruth.builders.readers.values import as_text, plain, structured
 from tabletruth.core.cells import rectangle
 from tabletruth.core.errors import RecordError
-from tabletruth.core.unlinearize import recover_markdown
+from tabletruth.core.unlinearize import is_linearized, recover_markdown
 
 Table = tuple[list[str], list[list[str]]]
 
@@ -69,12 +69,14 @@ def _table_in_mapping(value: Mapping[Any, Any]) -> Table:
 def _table_in_text(text: str) -> Table | None:
     if markdown := recover_markdown(text):
         return None if markdown.title else (markdown.header, markdown.rows)
+    if is_linearized(text):
+        return None
     try:
         rows = [cells for _, cells in parse_delimited(text) if cells]
     except RecordError:
         return None
     is_rectangle = len(rows) > 1 and len(rows[0]) > 1 and len(set(map(len, rows))) == 1
-    return table_of(rows[0], rows[1:]) if is_rectangle and " values " not in text.partition("\n")[2][:1000] else None
+    return table_of(rows[0], rows[1:]) if is_rectangle else None
 
 
 def _as_list(value: Any, what: str) -> list[Any]:
