@@ -5,7 +5,7 @@ SOURCE_FOLDERS := $(shell find app builders cleaning core data scrapers -type d 
 export PYTHONWARNINGS
 .venv/%: PYTHONWARNINGS := ignore
 
-.PHONY: install demo test lint bench
+.PHONY: install demo test lint
 
 install: .venv/.linked
 

@@ -1,6 +1,7 @@
 """The command line. Each command is one call of the public function of its name."""
 
 import functools
+import gc
 import inspect
 import json
 import logging
@@ -216,6 +217,7 @@ def _recipe_change(text: str) -> tuple[str, Any]:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # records hold no cycles, and searching them for some takes a fifth of a build
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     try:
         app(prog_name="tabletruth")

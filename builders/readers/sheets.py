@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import accumulate, islice, zip_longest
+from itertools import islice, zip_longest
 from typing import Any
 
 from tabletruth.core.cells import is_missing, is_number, rectangle
@@ -135,11 +135,11 @@ def _names_groups(cells: list[str]) -> bool:
 
 
 def _add_groups(sheet: Sheet, groups: list[str]) -> None:
-    spread = accumulate(rectangle(sheet.header, [groups])[1][0], lambda last, cell: cell.strip() or last)
-    sheet.header = [
-        fold(f"{group} {label}" if label else own)
-        for group, (own, label) in zip(spread, zip_longest(groups, sheet.header, fillvalue=""), strict=True)
-    ]
+    labels, group = [], ""
+    for own, label in zip_longest(groups, sheet.header, fillvalue=""):
+        group = own.strip() or group
+        labels.append(fold(f"{group} {label}" if label else own))
+    sheet.header = labels
 
 
 def _add_units(sheet: Sheet) -> None:
