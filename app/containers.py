@@ -34,6 +34,7 @@ def items_in(data: Any, reading: Reading) -> list[Item]:
     if is_path(data):
         return read(reading)
     parts = data.items() if _is_a(data, "datasets", "DatasetDict") else [(None, data)]
+    reading.note_splits(split for split, _ in parts)
     items: list[Item] = []
     for split, part in parts:
         rows = numbered_rows(_rows(part), split or "the data")

@@ -88,8 +88,11 @@ def load_recipe(file: Path | None, paths: list[str], changes: Mapping[str, Any])
         name, _, key = dotted.partition(".")
         if value is None:
             continue
+        if dotted == "input":
+            raise SettingsError("give the input with --input, or one of its keys, as in input.licence=MIT")
         if not key:
-            values[name] = values.get(name, {}) | value if isinstance(value, dict) and name != "input" else value
+            old = values.get(name)
+            values[name] = old | value if isinstance(old, dict) and isinstance(value, dict) else value
         elif name == "input":
             values[name] = [{**each, key: value} for each in values[name]]
         elif isinstance(values.setdefault(name, {}), dict):

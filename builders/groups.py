@@ -7,12 +7,6 @@ from tabletruth.core.record import Record
 from tabletruth.core.text import fold
 
 
-def key_value(record: Record, *keys: str) -> str | None:
-    """The value of the first of these keys that the record's context, or else its extra columns, has."""
-    extras = (record.extra.get(key) for key in keys)
-    return record.context_value(*keys) or next((str(value) for value in extras if value not in (None, "")), None)
-
-
 def group_keys(records: Sequence[Record], group_by: Sequence[str]) -> list[str]:
     """One key a record. Records with equal tables, or with the same company, team or the like, get the same."""
     parents: dict[str, str] = {}
@@ -25,7 +19,7 @@ def group_keys(records: Sequence[Record], group_by: Sequence[str]) -> list[str]:
 
     tables = [f"table {table_key(record)}" for record in records]
     for record, table in zip(records, tables, strict=True):
-        if entity := key_value(record, *group_by):
+        if entity := record.context_value(*group_by):
             # "entity" sorts before "table", so a group keeps its key, and its split, as it gains tables.
             first, second = sorted([root(f"entity {fold(entity).casefold()}"), root(table)])
             parents[second] = first

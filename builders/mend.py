@@ -29,6 +29,8 @@ class Mend:
             mended = replace(mended, title=_fixed(record.title))
         if "cells" in fields:
             mended = replace(mended, header=_all_fixed(record.header), rows=[_all_fixed(row) for row in record.rows])
+        if mended != record or ("cells" in fields and not record.has_table):
+            mended = replace(mended, input=_fixed(record.input))
         # Verdicts and noise point into the text by offset, so such a text stays as it is.
         if not record.verdicts and not record.noise:
             if "summary" in fields and not all(map(str.isascii, [record.summary, *record.references])):

@@ -11,7 +11,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, TypeAdapter, model_validator
 
-from tabletruth.builders.groups import group_keys, key_value
+from tabletruth.builders.groups import group_keys
 from tabletruth.core.errors import InputError, SettingsError, first_line
 from tabletruth.core.hashing import fraction
 from tabletruth.core.identity import table_key
@@ -47,14 +47,17 @@ class SplitSettings(Settings):
             raise ValueError("method 'date' needs `test_from`, such as 2024-06-01")
         if self.validation_from and self.test_from and self.validation_from > self.test_from:
             raise ValueError("validation_from should not be later than test_from")
-        if self.method == "auto":  # which would pass over these without a word
-            for method, is_set in {
-                "ids": self.ids,
-                "kfold": self.fold or self.folds != 5,
-                "date": self.test_from,
-            }.items():
-                if is_set:
-                    raise ValueError(f"these keys need method = '{method}'")
+        if self.method == "kfold" and self.ratios[1] / sum(self.ratios) + 1 / self.folds >= 1:
+            raise ValueError("the test fold and validation's share leave nothing to train on")
+        # Keys that would be passed over without a word. `ids` is not, where --split overrides a recipe's own method.
+        needs = {
+            "ids": self.ids and self.method == "auto",
+            "kfold": self.fold or self.folds != 5,
+            "date": self.test_from,
+        }
+        for method, is_set in needs.items():
+            if is_set and self.method != method:
+                raise ValueError(f"these keys need method = '{method}'")
         return self
 
 
@@ -119,7 +122,7 @@ class Split:
     def _draws(self, records: list[Record]) -> list[float]:
         group_by = self._settings.group_by
         chosen = group_by and group_by != _ENTITY_KEYS
-        if chosen and records and not any(key_value(record, *group_by) for record in records):
+        if chosen and records and not any(record.context_value(*group_by) for record in records):
             raise SettingsError(f"split.group_by: no record has {' or '.join(group_by)} in its context or columns")
         return [fraction("split", self._settings.seed, key) for key in group_keys(records, group_by)]
 
@@ -136,7 +139,7 @@ class Split:
     def _by_date(self, records: list[Record]) -> Iterator[Record | Reject]:
         """A table that recurs goes to its latest split, so that nothing held out is trained on."""
         key = self._settings.date_key
-        days = [_day(key_value(record, key) or record.source.time or "") for record in records]
+        days = [_day(record.context_value(key) or record.source.time or "") for record in records]
         tables = [table_key(record) for record in records]
         latest: dict[str, date] = {}
         for table, day in zip(tables, days, strict=True):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from tabletruth.core.text import column_key
+
 # A cell is [row, column], counted from 0 in `rows`; the header is row -1.
 Cell = list[int]
 HEADER_ROW = -1
@@ -84,11 +86,12 @@ class Record:
         return bool(self.summary.strip())
 
     def context_value(self, *keys: str) -> str | None:
-        """The first of these context keys that has a value; `company` also finds `CompanyName`."""
-        if not self.context:
+        """The value of the first of these keys in `context` or else `extra`; `company` also finds `CompanyName`."""
+        if not self.context and not self.extra:
             return None
-        values = {_bare_key(key): value for key, value in self.context.items()}
-        return next((value for key in keys if (value := values.get(_bare_key(key)))), None)
+        filled = [item for item in (self.extra | self.context).items() if item[1] not in (None, "")]
+        values = {_bare_key(key): value for key, value in filled}
+        return next((str(values[key]) for key in map(_bare_key, keys) if key in values), None)
 
     def to_dict(self) -> dict[str, Any]:
         """The record as JSON-ready values, sharing its lists."""
@@ -126,4 +129,4 @@ def _shallow_dict(instance: Record | Source | Verdict | Noise) -> dict[str, Any]
 
 
 def _bare_key(key: str) -> str:
-    return key.casefold().replace("_", "").replace(" ", "").removesuffix("name") or key
+    return column_key(key).removesuffix("name")

@@ -2,6 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _FUNCTION_WORDS = frozenset(
@@ -28,6 +29,12 @@ def copied_share(new: list[str], old: list[str]) -> float:
     """The share of `new` that stands in `old` in the same order."""
     blocks = SequenceMatcher(None, new, old, autojunk=False).get_matching_blocks()
     return sum(block.size for block in blocks) / len(new) if new else 1.0
+
+
+@lru_cache(maxsize=4096)
+def column_key(name: object) -> str:
+    """`Chart Type` and `chartType` name the column `chart_type`."""
+    return re.sub(r"[\s_-]", "", str(name)).casefold()
 
 
 def counted(count: int, noun: str) -> str:

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from typing import get_args
 
 from tabletruth.core.cells import is_missing, is_number
-from tabletruth.core.linearize import ROW_SEPARATOR, unprefixed_input
+from tabletruth.core.linearize import ROW_SEPARATOR, Style, linearize, pairs_rows, unprefixed_input
 from tabletruth.core.record import Record
-from tabletruth.core.text import fold
+from tabletruth.core.text import fold, words
 
 _PAIRS_LABELS = re.compile(r"(?:^|(?<=\s))(?:x-y )?labels\s")
 _RELEASED_TITLE_END = re.compile(r"\n\s*(?=(?:x-y )?labels\s)")
@@ -42,6 +43,16 @@ def recover(text: str) -> Recovered:
 def is_linearized(text: str) -> bool:
     found = recover(text)
     return bool(found.header) or fold(found.flat_rows) != fold(text)
+
+
+def input_shows_table(record: Record) -> bool:
+    """Whether `input` is a linearization of the record's table, in our styles or in anyone else's."""
+    text = unprefixed_input(record)
+    if any(fold(linearize(record, style)) == fold(text) for style in get_args(Style)):
+        return True
+    if (found := recover(text)).rows:
+        return pairs_rows([found.header, *found.rows]) == pairs_rows([record.header, *record.rows])
+    return set(words(pairs_rows(record.rows))) <= set(words(text))
 
 
 def with_recovered_table(record: Record) -> Record:

@@ -11,10 +11,12 @@ from tabletruth.builders.readers.reading import Item, Reading, natural_order, sp
 from tabletruth.builders.readers.sheets import Sheet, find_table, parse_delimited
 from tabletruth.core.errors import InputError, RecordError
 from tabletruth.core.record import Record, Source
-from tabletruth.core.text import fold
+from tabletruth.core.text import fold, words
 
 # Each part's folder, and its prefix in the split lists.
 _PARTS = {"": "two_col", "multiColumn": "multi_col"}
+# Without one of these, a folder in this layout is a user's own, and not Statista's or Pew's.
+_MARKS_OF_THE_CORPORA = ("multiColumn", "captions_old", "dataset_split", "metadata.csv")
 
 
 def is_chart_folder(folder: Path) -> bool:
@@ -27,21 +29,22 @@ def is_chart_folder(folder: Path) -> bool:
 def read_charts(root: Path, reading: Reading) -> Iterator[Item]:
     whole = Path(os.path.abspath(root))
     name = reading.settings.name or (whole.parent if whole.name == "dataset" else whole).name
+    is_published = any((root / mark).exists() for mark in _MARKS_OF_THE_CORPORA) or name in {"c2t-small", "c2t-big"}
     listed_splits = _listed_splits(root, reading)
     splits_by_text = {
-        (fold(example.title), fold(example.summary)): example.split
+        _text_key(example.title, example.summary): example.split
         for path in (obeid_files(whole.parent / "data") if whole.name == "dataset" else [])
         for example in obeid_examples(path, reading)
     }
     for folder, prefix in _PARTS.items():
-        part = _Part(root / folder, reading)
+        part = _Part(root / folder, reading, is_published)
         for number in part.numbers():
             try:
                 record = part.record(number)
                 record.id = "/".join(filter(None, [name, folder, number]))
                 record.split = listed_splits.get(f"{prefix}-{number}")
                 if splits_by_text:
-                    record.split = splits_by_text.get(part.tokenised_texts(number))
+                    record.split = splits_by_text.get(_text_key(*part.tokenised_texts(number)))
                 yield record
             except InputError as error:
                 yield reading.unreadable(
@@ -55,6 +58,7 @@ class _Part:
 
     folder: Path
     reading: Reading
+    is_published: bool
 
     def __post_init__(self) -> None:
         kinds = ("data", "titles", "captions", "titles_old", "captions_old")
@@ -80,28 +84,37 @@ class _Part:
             title, summary = self._text("titles_old", number), self._text("captions_old", number)
         else:
             title, summary = metadata.get("title", ""), metadata.get("first_caption", "")
+        publisher = "Pew Research Center" if self._is_pew else "Statista"
         record = Record(
             title=fold(title),
             summary=summary,
             references=[summary] if summary else [],
             domain="chart",
             chart_type=metadata.get("chartType") or None,
-            source=Source("Pew Research Center" if self._is_pew else "Statista", metadata.get("URL") or None),
+            source=Source(publisher if self.is_published else None, metadata.get("URL") or None),
             author="source",
         )
         if self._is_pew:
             record.input = data.strip()
         elif lines := [line for line in parse_delimited(data) if line[1]]:
-            sheet = Sheet([label.strip() for label in lines[0][1]], lines[1:])
+            sheet = (
+                Sheet([label.strip() for label in lines[0][1]], lines[1:]) if self.is_published else find_table(lines)
+            )
+            record.title = record.title or sheet.title
             record.header, record.rows = sheet.header, sheet.rows()
         return record
 
     def tokenised_texts(self, number: str) -> tuple[str, str]:
-        return fold(self._text("titles", number)), fold(self._text("captions", number))
+        return self._text("titles", number), self._text("captions", number)
 
     def _text(self, kind: str, number: str) -> str:
         name = self.files[kind].get(number)
         return self.reading.prose(f"{self.folder}/{kind}/{name}") if name else ""
+
+
+def _text_key(title: str, caption: str) -> tuple[str, str]:
+    """Tells a chart in Obeid and Hoque's linearized files, which have no ids and cut long captions short."""
+    return "".join(words(title)), "".join(words(caption))[:40]
 
 
 def _files_by_stem(folder: Path) -> dict[str, str]:

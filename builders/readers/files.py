@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -18,7 +18,7 @@ from tabletruth.core.record import FIELDS, SPLIT_NAMES
 from tabletruth.core.unlinearize import is_linearized
 
 _TYPES = {**{f".{name}": name for name in get_args(FileType)}, ".ndjson": "jsonl", ".feather": "arrow"}
-_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+OTHER_WORKBOOKS = (".xls", ".xlsb", ".xlsm", ".ods")
 
 
 def file_type(path: Path) -> str | None:
@@ -26,13 +26,21 @@ def file_type(path: Path) -> str | None:
     return _TYPES.get(Path(path.stem).suffix.lower() if suffix in DECOMPRESSORS else suffix)
 
 
+def read_files(files: Sequence[tuple[Path, str | None]], reading: Reading) -> Iterator[Item]:
+    reading.note_splits(split for _, split in files)
+    for path, split in files:
+        yield from read_file(path, reading, split)
+
+
 def read_file(path: Path, reading: Reading, split: str | None = None) -> Iterator[Item]:
-    """`split` is for the records that name none."""
+    """`split` is the one that the file's name or place gives."""
     kind = reading.settings.format if reading.settings.format in get_args(FileType) else file_type(path)
     if kind in {"jsonl", "json"}:
         return read_rows(_json_rows(path, reading, by_line=kind == "jsonl"), reading, split)
     if kind in {"parquet", "arrow"}:
         return read_rows(_arrow_rows(reading.opened(path), reading, kind), reading, split)
+    if kind is None and path.suffix.lower() in OTHER_WORKBOOKS:
+        return iter([reading.unreadable(reading.place(path), RecordError("is not XLSX; save it as .xlsx or .csv"))])
     if kind is None and path.suffix.lower() == ".txt":
         lines = [(number, line.strip()) for number, line in enumerate(reading.lines(path), start=1) if line.strip()]
         if lines and (reading.settings.format == "linearized" or is_linearized(lines[0][1])):
@@ -52,15 +60,29 @@ def _read_sheets(path: Path, reading: Reading, split: str | None, is_workbook: b
             sheets = [find_table(parse_delimited(reading.text(path)))]
     except InputError as error:
         # Among many tables a file is one record; a file of many records must not go missing.
-        if split or not reading.path.is_dir():
+        if not reading.path.is_dir() or holds_records(_first_line_names(path), reading):
             raise InputError(f"{path}: {error}" if isinstance(error, RecordError) else str(error)) from error
         yield reading.unreadable(reading.place(path), error)
         return
-    of_records = [sheet for sheet in sheets if holds_records(sheet.header, reading)]
-    for sheet in of_records:
-        yield from read_rows(_sheet_rows(path, sheet, reading), reading, SPLIT_NAMES.get(sheet.name.lower(), split))
-    if not of_records:
+    # A sheet of notes beside a table is not a second table.
+    sheets = [sheet for sheet in sheets if len(sheet.header) > 1] or sheets[:1] or [Sheet()]
+    tables = [sheet for sheet in sheets if not holds_records(sheet.header, reading)]
+    if len(tables) == len(sheets):
         yield from table_records(path, sheets, reading)
+        return
+    if tables:
+        raise InputError(f"{path}: sheet '{tables[0].name}' lacks the other sheets' columns; rename them, or hide it")
+    splits = [SPLIT_NAMES.get(sheet.name.lower(), split) for sheet in sheets]
+    if len(sheets) > 1:
+        reading.note_splits(splits)
+    for sheet, own_split in zip(sheets, splits, strict=True):
+        yield from read_rows(_sheet_rows(path, sheet, reading), reading, own_split)
+
+
+def _first_line_names(path: Path) -> list[str]:
+    """The ASCII column names of a file that could not be read whole."""
+    with path.open("rb") as file:
+        return re.findall(r"[A-Za-z_ ]+", file.readline(10_000).replace(b"\0", b"").decode("latin-1"))
 
 
 def _sheet_rows(path: Path, sheet: Sheet, reading: Reading) -> Iterator[PlacedRow]:
@@ -82,21 +104,19 @@ def _sheet_rows(path: Path, sheet: Sheet, reading: Reading) -> Iterator[PlacedRo
 def _json_rows(path: Path, reading: Reading, by_line: bool) -> Iterator[PlacedRow]:
     """JSON Lines or one JSON document, whichever the text is: both are saved under either extension."""
     text, name = reading.text(path), reading.place(path)
-    check = _refuse_surrogates if _ESCAPED_SURROGATE.search(text) else lambda place, row, reading: (place, row)
     try:
         document = parse_json(text)
     except ValueError as error:
         if not by_line and getattr(error, "msg", "") != "Extra data":
             raise InputError(f"{path}: not valid JSON ({error})") from error
     else:
-        for place, row in _document_rows(document, name):
-            yield check(place, row, reading)
+        yield from _document_rows(document, name)
         return
     for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
         if line.strip():
             place = f"{name}, line {number}"
             try:
-                yield check(place, parse_json(line.removeprefix("\ufeff")), reading)
+                yield place, parse_json(line.removeprefix("\ufeff"))
             except ValueError as error:
                 problem = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
                 yield reading.unreadable(place, RecordError(f"is not valid JSON ({problem})"), line)
@@ -108,20 +128,10 @@ def _document_rows(document: Any, name: str) -> Iterator[tuple[str, Any]]:
     if lists and all(isinstance(rows, list) and all(isinstance(row, dict) for row in rows) for rows in lists):
         for key, rows in document.items():
             split = {"split": key} if key.lower() in SPLIT_NAMES else {}
-            yield from ((f"{name}, {key} record {index}", split | row) for index, row in enumerate(rows, start=1))
+            yield from ((f"{name}, {key} record {index}", row | split) for index, row in enumerate(rows, start=1))
     else:
         rows = document if isinstance(document, list) else [document]
         yield from ((f"{name}, record {index}", row) for index, row in enumerate(rows, start=1))
-
-
-def _refuse_surrogates(place: str, row: Any, reading: Reading) -> PlacedRow:
-    try:
-        json.dumps(row, ensure_ascii=False).encode()
-    except UnicodeEncodeError:
-        return reading.unreadable(
-            place, RecordError("holds half of a surrogate pair, which is not text"), json.dumps(row)
-        )
-    return place, row
 
 
 def _arrow_rows(path: Path, reading: Reading, kind: str) -> Iterator[PlacedRow]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tabletruth.builders.output.folder import REJECTS_SUFFIX, is_build
-from tabletruth.builders.readers.files import file_type, read_file
+from tabletruth.builders.readers.files import OTHER_WORKBOOKS, file_type, read_files
 from tabletruth.builders.readers.reading import SPLIT_WORD, Item, Reading, natural_order, split_in_name
 from tabletruth.core.errors import InputError
 from tabletruth.core.record import SPLIT_NAMES
@@ -36,16 +36,17 @@ def read_saved_dataset(folder: Path, reading: Reading) -> Iterator[Item]:
         ]
     except (OSError, ValueError, KeyError) as error:
         raise InputError(f"{folder}: not a whole saved data set ({error}); save or build it again") from error
-    for path, split in files:
-        yield from read_file(path, reading, split)
+    return read_files(files, reading)
 
 
 def read_folder(folder: Path, reading: Reading) -> Iterator[Item]:
     files = sorted(_data_files(folder), key=lambda path: natural_order(path.as_posix()))
     if not files:
         raise InputError(f"{folder}: holds no JSON Lines, JSON, Parquet, Arrow, CSV, TSV or XLSX file, and no corpus")
-    for path in _one_data_set(folder, files, reading.settings.config):
-        yield from read_file(path, reading, split_in_name(path.name) or split_in_name(reading.place(path)))
+    chosen = _one_data_set(folder, files, reading.settings.config)
+    return read_files(
+        [(path, split_in_name(path.name) or split_in_name(reading.place(path))) for path in chosen], reading
+    )
 
 
 def _data_files(folder: Path) -> Iterator[Path]:
@@ -54,7 +55,8 @@ def _data_files(folder: Path) -> Iterator[Path]:
             name for name in children if not name.startswith((".", "__MACOSX")) and not is_build(Path(parent, name))
         ]
         for name in names:
-            if not name.startswith((".", "~$")) and not name.endswith(REJECTS_SUFFIX) and file_type(Path(name)):
+            is_data = file_type(Path(name)) or name.lower().endswith(OTHER_WORKBOOKS)
+            if is_data and not name.startswith((".", "~$")) and not name.endswith(REJECTS_SUFFIX):
                 yield Path(parent, name)
 
 

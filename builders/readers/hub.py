@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from tabletruth.builders.readers.files import file_type, read_file
+from tabletruth.builders.readers.files import file_type, read_files
 from tabletruth.builders.readers.reading import Item, Reading
 from tabletruth.core.errors import InputError, first_line
 from tabletruth.core.record import SPLIT_NAMES, Record
@@ -35,7 +35,7 @@ def read_hub(reading: Reading) -> Iterator[Item]:
         builder = load_dataset_builder(name, reading.settings.config, revision=info.sha)
         download = partial(hf_hub_download, name, repo_type="dataset", revision=info.sha)
         files = [
-            (download(url.partition(f"@{info.sha}/")[2]), str(split))
+            (Path(download(url.partition(f"@{info.sha}/")[2])), SPLIT_NAMES.get(str(split), str(split)))
             for split, urls in builder.config.data_files.items()
             for url in urls
         ]
@@ -45,13 +45,12 @@ def read_hub(reading: Reading) -> Iterator[Item]:
         ) from error
     licences = info.card_data.get("license") if info.card_data else None
     licence = " AND ".join(licences) if isinstance(licences, list) else licences
-    for file, split in files:
-        for item in read_file(Path(file), reading, SPLIT_NAMES.get(split, split)):
-            if isinstance(item, Record):
-                item.source = replace(
-                    item.source,
-                    name=item.source.name or name,
-                    url=item.source.url or f"https://huggingface.co/datasets/{name}",
-                    licence=item.source.licence or (licence if licence and licence != "unknown" else None),
-                )
-            yield item
+    for item in read_files(files, reading):
+        if isinstance(item, Record):
+            item.source = replace(
+                item.source,
+                name=item.source.name or name,
+                url=item.source.url or f"https://huggingface.co/datasets/{name}",
+                licence=item.source.licence or (licence if licence and licence != "unknown" else None),
+            )
+        yield item

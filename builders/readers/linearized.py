@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tabletruth.builders.readers.reading import Reading
-from tabletruth.builders.readers.records import column_key, record_from_row
+from tabletruth.builders.readers.records import record_from_row
 from tabletruth.core.errors import RecordError
 from tabletruth.core.record import Record
+from tabletruth.core.text import column_key
 
 _TEXT_KEYS = ("summaries", "summariesprocessed", "summary")
 

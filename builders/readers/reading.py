@@ -7,7 +7,7 @@ import hashlib
 import lzma
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -73,6 +73,7 @@ class Reading:
         self.needs_table = needs_table
         self.path = Path(settings.path).expanduser()
         self.layouts: set[str] = set()
+        self.is_parted = False
         self._hashes: dict[str, str] = {}
 
     def text(self, path: Path | str) -> str:
@@ -104,6 +105,10 @@ class Reading:
         """Notes a file that a library will open."""
         self._hashes[str(path)] = file_digest(path)
         return path
+
+    def note_splits(self, splits: Iterable[str | None]) -> None:
+        """An input that is itself parted into splits overrules a `split` column, which may date from before that."""
+        self.is_parted = len(set(splits) - {None}) > 1
 
     def place(self, path: Path | str) -> str:
         """A file's name from the input down, so that no local folder ends up in a build."""

@@ -1,9 +1,8 @@
 """Our own records, and a user's columns as records."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import fields
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -14,15 +13,10 @@ from tabletruth.builders.readers.values import as_text, plain, structured
 from tabletruth.core.errors import RecordError
 from tabletruth.core.record import FIELDS, SPLIT_NAMES, Cell, Noise, Record, Source, Verdict
 from tabletruth.core.sentences import locate_sentences
-from tabletruth.core.unlinearize import with_recovered_table
+from tabletruth.core.text import column_key
+from tabletruth.core.unlinearize import input_shows_table, with_recovered_table
 
 _SOURCE_KEYS = frozenset(each.name for each in fields(Source))
-
-
-@lru_cache(maxsize=4096)
-def column_key(name: object) -> str:
-    """`Chart Type` and `chartType` name the column `chart_type`."""
-    return re.sub(r"[\s_-]", "", str(name)).casefold()
 
 
 _FIELD_OF_KEY = {column_key(field): field for field in (*FIELDS, "table")}
@@ -49,6 +43,9 @@ def record_from_row(row: Mapping[Any, Any], reading: Reading, named: Mapping[str
     _take_text(record, values)
     taken = {column for field, column in columns.items() if field not in values}
     record.extra = record.extra | {str(column): plain(value) for column, value in row.items() if column not in taken}
+    if record.has_table and record.input and not input_shows_table(record):
+        # The user's own column of that name, or a string from before the table was edited.
+        record.extra["input"], record.input = record.input, ""
     return with_recovered_table(record) if record.input and not record.has_table else record
 
 
@@ -67,7 +64,7 @@ def _field_columns(row: Mapping[Any, Any], named: Mapping[str, str]) -> dict[str
     if "summary" in columns and column_key(columns["summary"]) != "summary":
         replaced |= {"sentences", "labels", "references", "verdicts", "noise"}
     if "table" in columns:
-        replaced |= {"rows", "header"} if column_key(columns["table"]) != "rows" else set()
+        replaced |= {"input"} if column_key(columns["table"]) == "rows" else {"rows", "header", "input"}
     chosen = set(columns.values())
     for column in row:
         field = _FIELD_OF_KEY.get(column_key(column), "")

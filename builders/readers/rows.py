@@ -1,17 +1,18 @@
 """Turns rows of named columns, from a file or from memory, into records of the layout that the columns show."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from tabletruth.builders.readers.linearized import linearized_record, text_column
 from tabletruth.builders.readers.reading import Item, Reading
-from tabletruth.builders.readers.records import column_key, record_from_row
+from tabletruth.builders.readers.records import record_from_row
 from tabletruth.builders.readers.totto import totto_record
 from tabletruth.builders.readers.values import plain
 from tabletruth.builders.readers.vistext import vistext_record
 from tabletruth.core.errors import InputError, RecordError
 from tabletruth.core.record import Record, Reject
+from tabletruth.core.schema import to_json
+from tabletruth.core.text import column_key
 
 # A row and its place, such as "line 3"; or a Reject where the row could not even be parsed.
 PlacedRow = tuple[str, Any] | Reject
@@ -48,10 +49,11 @@ def read_rows(rows: Iterable[PlacedRow], reading: Reading, split: str | None = N
             first_reject = first_reject or item
         else:
             any_read = True
-            item.split = item.split or split
+            item.split = (split or item.split) if reading.is_parted else (item.split or split)
         yield item
     if first_reject and not any_read:
-        raise InputError(f"{first_reject.place}: {first_reject.message}")
+        stray = ", or move the file out of the folder" if reading.path.is_dir() and reading.settings.path else ""
+        raise InputError(f"{first_reject.place}: {first_reject.message}{stray}")
 
 
 def _read_row(place: str, row: Any, reading: Reading) -> Item:
@@ -61,12 +63,16 @@ def _read_row(place: str, row: Any, reading: Reading) -> Item:
         layout = _layout(row, reading)
         reading.layouts.add(layout)
         try:
-            return _LAYOUTS[layout](row, reading)
+            record = _LAYOUTS[layout](row, reading)
+            to_json(record.to_dict()).encode()
+            return record
+        except UnicodeEncodeError:
+            raise RecordError("holds half of a surrogate pair, which is not text") from None
         except (KeyError, IndexError, TypeError, AttributeError, ValueError) as error:
             problem = f"it has no {error}" if isinstance(error, KeyError) else error
             raise RecordError(f"does not have the shape of the '{layout}' format: {problem}") from error
     except RecordError as error:
-        return reading.unreadable(place, error, json.dumps(plain(row), ensure_ascii=False))
+        return reading.unreadable(place, error, to_json(plain(row)).encode(errors="backslashreplace").decode())
 
 
 def _layout(row: Mapping[Any, Any], reading: Reading) -> str:

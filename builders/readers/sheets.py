@@ -18,6 +18,7 @@ Line = tuple[int, list[str]]
 _DELIMITERS = "\t;,|"  # a tie goes to the first: commas stand inside cells far more often than the others
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
 _YEAR = re.compile(r"(?:1[89]|20)\d\d\**")
+_NOTE = re.compile(r"(?:source|note)s?\s*:", re.IGNORECASE)
 _MOST_LINES_ABOVE_HEADER = 10
 
 csv.field_size_limit(2**31 - 1)
@@ -74,7 +75,8 @@ def find_table(lines: list[Line], name: str = "") -> Sheet:
     filled = [line for line in lines if any(map(str.strip, line[1])) and not line[1][0].startswith("```")]
     if not filled:
         return Sheet(name=name)
-    top = _header_position([cells for _, cells in filled[:50]])
+    blank_lines = {number for number, _ in lines} - {number for number, _ in filled}
+    top = _header_position(filled[:50], blank_lines)
     above, (number, header), body = filled[:top], filled[top], filled[top + 1 :]
     sheet = Sheet([label.strip() for label in header], body, name=name)
     if above and above[-1][0] == number - 1 and _names_groups(above[-1][1]):
@@ -87,7 +89,7 @@ def find_table(lines: list[Line], name: str = "") -> Sheet:
         else:
             sheet.notes.append(" ".join(texts))
     if len(_texts(header)) > 1:
-        _move_footnotes(sheet, {number for number, cells in lines if not any(map(str.strip, cells))})
+        _move_footnotes(sheet, blank_lines)
     _drop_empty_columns(sheet)
     return sheet
 
@@ -97,35 +99,45 @@ def _reader(text: str, delimiter: str) -> Any:
 
 
 def _delimiter(sample: str) -> str:
-    def agreeing_rows(delimiter: str) -> int:
-        widths: Counter[int] = Counter()
+    def agreement(delimiter: str) -> tuple[float, int]:
+        """The share and the number of rows that this separator gives one width."""
+        widths: list[int] = []
         with suppress(csv.Error):
-            for row in islice(_reader(sample, delimiter), 50):
-                widths[len(row)] += len(row) > 1
-        return max(widths.values(), default=0)
+            widths.extend(len(row) for row in islice(_reader(sample, delimiter), 50) if row)
+        agreeing = max(Counter(width for width in widths if width > 1).values(), default=0)
+        return agreeing / max(len(widths), 2), agreeing
 
     present = [delimiter for delimiter in _DELIMITERS if delimiter in sample]
-    return max(present, key=agreeing_rows) if len(present) > 1 else "".join(present) or ","
+    return max(present, key=agreement) if len(present) > 1 else "".join(present) or ","
 
 
-def _header_position(rows: list[list[str]]) -> int:
-    """Skips the lines, if any, that are narrower than the table and have a row of names under them."""
-    if len(rows[0]) > 1 and all(map(str.strip, rows[0][1:])) and len(rows[0]) >= max(map(len, rows)):
-        return 0
+def _header_position(lines: list[Line], blank_lines: set[int]) -> int:
+    """Skips titles and metadata, but only to a row of names: a header may itself be short of a label."""
+    rows = [cells for _, cells in lines]
     left = min(next(index for index, cell in enumerate(row) if cell.strip()) for row in rows)
     widths = [max(index for index, cell in enumerate(row) if cell.strip()) + 1 - left for row in rows]
     usual = max({width for width in widths if width > 1}, key=lambda width: (widths.count(width), width), default=0)
-    has_figures = [
-        any(is_number(text) and not _YEAR.fullmatch(text) for text in _texts(row[left + 1 :])) for row in rows
+    figures = [[text for text in _texts(row[left + 1 :]) if is_number(text)] for row in rows]
+    has_data = [not all(map(_YEAR.fullmatch, numbers)) for numbers in figures]
+    heads_data = [not has_data[position] and any(has_data[position:]) for position in range(len(rows))]
+    set_off = [number - 1 in blank_lines for number, _ in lines]
+    candidates = [
+        position
+        for position, row in enumerate(rows[: _MOST_LINES_ABOVE_HEADER + 1] if usual else [])
+        if widths[position] >= usual and (len(_texts(row)) > 1 or usual == 2)
     ]
-    for position, row in enumerate(rows[: _MOST_LINES_ABOVE_HEADER + 1] if usual else []):
-        if widths[position] >= usual and (len(_texts(row)) > 1 or usual == 2):
-            if all(len(_texts(above)) == 1 for above in rows[:position]):
-                is_header = usual > 2 or not has_figures[position]
-            else:  # the line above could itself be a header, with too many cells under it
-                is_header = not has_figures[position] and any(has_figures[position:])
-            return position if is_header else max(position - 1, 0)
-    return 0
+    for position in candidates if usual == 2 else ():
+        if position > 1 and set_off[position] and heads_data[position] and not any(has_data[:position]):
+            return position  # names and values above a table of two columns
+    position = next(iter(candidates), 0)
+    if position == 0:
+        return 0
+    if all(len(_texts(row)) == 1 for row in rows[:position]):
+        is_header = usual > 2 or not figures[position] or heads_data[position]
+    else:
+        lacks_one_label = widths[position - 1] == usual - 1 and not _names_groups(rows[position - 1])
+        is_header = heads_data[position] and (set_off[position] or not lacks_one_label)
+    return position if is_header else position - 1
 
 
 def _names_groups(cells: list[str]) -> bool:
@@ -157,12 +169,13 @@ def _add_units(sheet: Sheet) -> None:
 
 
 def _move_footnotes(sheet: Sheet, blank_lines: set[int]) -> None:
-    """Lines of one cell, set off by a blank line under the table, are notes."""
+    """Lines of one cell under the table are notes, from a blank line or a word such as `Source:` on."""
     start = len(sheet.lines)
     while start > 0 and len(_texts(sheet.lines[start - 1][1])) == 1:
         start -= 1
     for position in range(max(start, 1), len(sheet.lines)):
-        if sheet.lines[position][0] - 1 in blank_lines:
+        number, cells = sheet.lines[position]
+        if number - 1 in blank_lines or _NOTE.match(_texts(cells)[0]):
             sheet.notes += [_texts(cells)[0] for _, cells in sheet.lines[position:]]
             del sheet.lines[position:]
             return

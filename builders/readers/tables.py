@@ -13,8 +13,6 @@ from tabletruth.core.text import fold
 
 def table_records(path: Path, sheets: list[Sheet], reading: Reading) -> Iterator[Item]:
     reading.layouts.add("tables")
-    # A sheet of notes beside a table is not a second table.
-    sheets = [sheet for sheet in sheets if len(sheet.header) > 1] or sheets[:1] or [Sheet()]
     for sheet in sheets:
         try:
             yield _record(path, sheet, reading, one_of_several=len(sheets) > 1)

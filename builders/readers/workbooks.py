@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from datetime import timedelta
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,11 @@ from tabletruth.builders.readers.sheets import Line, Sheet, find_table
 from tabletruth.builders.readers.values import as_text
 from tabletruth.core.errors import InputError, first_line
 
-_DIGITS = re.compile(r"[#0][#0,]*(?:\.(?P<fixed>0*)(?P<optional>#*))?")
-_CURRENCY = re.compile(r"[$€£₹¥]")
+_LITERALS = r'(?:"[^"]*"|\\.|[^"\\#0?.,@A-Za-z])*'
+_NUMBER_FORMAT = re.compile(
+    rf"(?P<before>{_LITERALS})(?P<whole>[#0](?:,?[#0])*)(?:\.(?P<fixed>0*)(?P<optional>#*))?(?P<thousands>,*)"
+    rf"(?P<after>{_LITERALS})"
+)
 
 
 def read_workbook(path: Path) -> list[Sheet]:
@@ -47,28 +51,30 @@ def _lines(path: Path, sheet: Any, formulas: Any) -> list[Line]:
 
 
 def _shown(value: Any, number_format: str) -> str:
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if "s" in number_format.lower() else "")
     if isinstance(value, bool) or not isinstance(value, int | float):
         return as_text(value, "a cell")
     # Colours, locales and padding are not shown; the symbol in [$€-407] is.
-    pattern = re.sub(r"\[(?:\$([^-\]]*))?[^\]]*\]|[_*].", r"\1", number_format.partition(";")[0])
-    codes = re.sub(r'"[^"]*"|\\.', "", pattern)
-    digits = _DIGITS.search(codes)
-    if not digits or re.search("[eE?]", codes) or digits[0].endswith(","):
+    sections = re.sub(r"\[(?:\$([^-\]]*))?[^\]]*\]|[_*].", r'"\1"', number_format).split(";")
+    own_section = value < 0 and len(sections) > 1
+    pattern = _NUMBER_FORMAT.fullmatch(sections[own_section])
+    if not pattern or re.search(r"\[[<>=]", number_format):  # General, scientific, fractions, conditions
         return f"{value:.15g}" if isinstance(value, float) else str(value)
-    percent = "%" if "%" in codes else ""
-    text = _rounded(abs(value) * (100 if percent else 1), digits)
-    sign = "-" if value < 0 else ""
-    if not (symbol := _CURRENCY.search(pattern)):
-        return f"{sign}{text}{percent}"
-    leads = symbol.start() < pattern.index(digits[0][0])
-    return f"{sign}{symbol[0]}{text}" if leads else f"{sign}{text} {symbol[0]}"
+    is_percent = "%" in re.sub(r'"[^"]*"|\\.', "", pattern[0])
+    scaled = abs(Decimal(f"{value:.15g}")) * (100 if is_percent else 1) / 1000 ** len(pattern["thousands"])
+    before, after = (re.sub(r'"|\\(.)', r"\1", pattern[side]) for side in ("before", "after"))
+    # A section that marks negative numbers by colour alone still needs its sign in text.
+    sign = "-" if value < 0 and not (own_section and re.search("[-−(]", before + after)) else ""
+    return f"{sign}{before}{_rounded(scaled, pattern)}{after}".strip()
 
 
-def _rounded(value: float, digits: re.Match[str]) -> str:
-    fixed, optional = len(digits["fixed"] or ""), len(digits["optional"] or "")
+def _rounded(value: Decimal, pattern: re.Match[str]) -> str:
+    fixed, optional = len(pattern["fixed"] or ""), len(pattern["optional"] or "")
     with localcontext(rounding=ROUND_HALF_UP):
-        text = format(Decimal(f"{value:.15g}"), f"{',' if ',' in digits[0] else ''}.{fixed + optional}f")
+        text = format(value, f"{',' if ',' in pattern['whole'] else ''}.{fixed + optional}f")
     whole, _, decimals = text.partition(".")
     decimals = decimals[:fixed] + decimals[fixed:].rstrip("0")
-    whole = whole.zfill(digits[0].partition(".")[0].count("0"))
+    whole = whole.zfill(pattern["whole"].count("0"))
     return f"{whole}.{decimals}" if decimals else whole

@@ -40,6 +40,12 @@ def test_c2t_small(corpus):
     assert Counter(each.split for each in records)["test"] == 1224
 
 
+def test_c2t_small_finds_its_charts_in_obeids_split(corpus, tmp_path):
+    (tmp_path / "dataset").symlink_to(corpus("c2t-small"))
+    (tmp_path / "data").symlink_to(corpus("layouts") / "chart2text_obeid" / "data")
+    assert Counter(each.split for each in convert(tmp_path)) == {None: 8205, "validation": 50, "test": 50}
+
+
 def test_ta2ts(corpus, shared):
     tables = {each.id: each for each in convert(corpus("ta2ts"))}
     assert Counter(each.domain for each in tables.values()) == {"finance": 3442, "weather": 1032, "sports": 942}

@@ -26,6 +26,13 @@ def test_a_view_of_a_dataset_and_a_frame_of_arrays_read_as_their_rows():
     assert convert(dataset.to_pandas()).to_dict("records") == dataset.to_list()
 
 
+def test_a_data_sets_own_splits_overrule_an_old_split_column():
+    resplit = convert(Dataset.from_list([RAIN | {"split": "train"}] * 4)).train_test_split(1, seed=0)
+    assert convert(resplit).num_rows == {"train": 3, "test": 1}
+    resplit.save_to_disk("saved")
+    assert [each.split for each in convert("saved")] == ["train", "train", "train", "test"]
+
+
 def test_filter_keeps_a_frames_kind_and_the_callers_data():
     frame = pd.DataFrame([RAIN, RAIN | {"rows": []}])
     assert len(tabletruth.filter(frame)) == 1
@@ -41,6 +48,7 @@ def test_filter_keeps_a_frames_kind_and_the_callers_data():
         (lambda: convert("in/b.jsonl"), "no such file"),
         (lambda: convert("in", linearize="pears"), "'pairs'"),
         (lambda: convert("in", summary_column="text"), "no column 'text'"),
+        (lambda: convert([RAIN | {"summary": "\ud83d"}]), "surrogate"),
         (lambda: convert(RAIN), "put it in a list"),
         (lambda: tabletruth.filter("in", "out.jsonl", rejects="out.jsonl"), "other output"),
         (lambda: tabletruth.clean("in", treshold=0.5), "did you mean 'threshold'"),

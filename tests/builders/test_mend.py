@@ -17,7 +17,10 @@ def test_only_the_encoding_of_the_text_is_mended():
 
 
 def test_titles_and_cells_on_request():
-    result = mended(record(title="In Â°C", rows=[["a", "5Â°C"]], summary=BROKEN), fields=["title", "cells"])
+    result = mended(
+        record(title="In Â°C", rows=[["a", "5Â°C"]], summary=BROKEN, input="In Â°C"), fields=["title", "cells"]
+    )
+    assert result.input == "In °C"
     assert (result.title, result.rows, result.summary) == ("In °C", [["a", "5°C"]], BROKEN)
 
 

@@ -32,9 +32,10 @@ def test_the_seed_moves_records_and_nothing_else_does():
     assert before != splits(numbered(300), seed=1)
 
 
-def test_a_company_keeps_one_split_as_it_gains_tables():
+@pytest.mark.parametrize("field", ["context", "extra"])
+def test_a_company_keeps_one_split_as_it_gains_tables(field):
     def companies(count):
-        return [replace(each, context={"CompanyName": f"C{n % 40}"}) for n, each in enumerate(numbered(count))]
+        return [replace(each, **{field: {"CompanyName": f"C{n % 40}"}}) for n, each in enumerate(numbered(count))]
 
     before, after = splits(companies(40)), splits(companies(400))
     assert all(after[f"r{n}"] == before[f"r{n % 40}"] for n in range(400))
@@ -109,6 +110,8 @@ def test_by_date():
         (None, {"method": "given"}, "no record a split"),
         (None, {"group_by": "compny"}, "no record has compny"),
         (None, {"fold": 2}, "method = 'kfold'"),
+        (None, {"method": "ratios", "test_from": "2024-01-01"}, "method = 'date'"),
+        (None, {"method": "kfold", "ratios": "10/90/0"}, "nothing to train on"),
         (None, {"ratios": [0, 0, 0]}, "three shares"),
     ],
 )

@@ -34,6 +34,13 @@ def test_chart_folders(charts):
     assert (original.id, original.title, original.summary) == ("mine/2", "Trips (2)", "Trips rose.")
 
 
+def test_a_users_folder_in_that_layout_is_not_credited_to_statista():
+    write("own/data/a.csv", "Ferry trips\nYear,Trips\n2020,4\n")
+    write("own/captions/a.txt", "Four trips.")
+    (chart,) = convert("own")
+    assert (chart.source.name, chart.title, chart.rows) == (None, "Ferry trips", [["2020", "4"]])
+
+
 def test_a_caption_without_data_is_set_aside(charts):
     write("repo/dataset/captions/3.txt", "Lost .")
     assert len(convert(charts, "out.jsonl", skip_bad=True)) == 4

@@ -27,7 +27,7 @@ FULL = record(
     split="test",
     fold=0,
     author="@me",
-    input="'+given",
+    input="'+007 NA 1,5",
     verdicts=[Verdict("-5 is cold.", 1, 12, True, 0.5, "entailed", "fine", [[0, 1]])],
     noise=[Noise("gpt2", 1, 12, "-5 is cold.")],
     extra={"id": 8456821687280478785, "nested": {"a": [0.1, None]}},
@@ -108,6 +108,21 @@ def test_own_columns_in_any_shape(table):
     assert (first.title, first.header, first.rows, first.summary) == ("Rain", RAIN["header"], RAIN["rows"], "Wet.")
     assert first.extra == {"summary": "mine", "noise": 0.5, "labels": ["x"]}
     assert first.source.licence == "MIT"
+
+
+def test_markdown_tables_in_a_csv_do_not_decide_its_separator():
+    table = "| Month | Rain |\n|---|---|\n| June | 187 |\n| July | 1,203 |"
+    pd.DataFrame([RAIN | {"table": table}] * 5)[["title", "table", "summary"]].to_csv("a.csv", index=False)
+    assert [each.rows for each in convert("a.csv")] == [RAIN["rows"]] * 5
+
+
+@pytest.mark.parametrize("style", ["pairs", "kantharaj", "ta2ts"])
+def test_an_input_that_is_not_this_table_is_replaced(style):
+    (before,) = convert([RAIN], linearize=style, prefix="c2t")
+    assert convert([before]) == [before]
+    for row in (before | {"rows": [["June", "188"], ["July", "1,203"]]}, RAIN | {"input": "Describe this table."}):
+        (after,) = convert([row])
+        assert (after["input"], after["extra"]) == (convert([row | {"input": ""}])[0]["input"], {"input": row["input"]})
 
 
 def test_sentences_stand_in_for_a_missing_summary():

@@ -19,7 +19,7 @@ HEADER, ROWS = ["Code", "Share", "Note"], [["007", "1,5", "NA"], ["Örm", "2", "
         '\n,,\nCode, Share, Note,\n\n007, "1,5", NA,\n,,,\nÖrm, 2\n\n',
         ";Code;Share;Note\n;007;1,5;NA\n;Örm;2;\n",
         "Shares, by code;;\n;;\nCode;Share;Note\n007;1,5;NA\nÖrm;2;\n;;\nSource: a survey;;\n",
-        "Exported by;Ops\nCode;Share;Note\n007;1,5;NA\nÖrm;2;\n",
+        "Exported by;Ops\n\nCode;Share;Note\n007;1,5;NA\nÖrm;2;\nSource: a survey",
     ],
 )
 def test_a_table_as_people_save_it(content):
@@ -37,6 +37,42 @@ def test_a_table_as_people_save_it(content):
 def test_a_header_of_two_rows(top, header):
     (table,) = convert(write("t.csv", f"{top}\nOrm,1,2,3,4\n"))
     assert (table.header, table.rows) == (header, [["Orm", "1", "2", "3", "4"]])
+
+
+@pytest.mark.parametrize(
+    ("content", "header"),
+    [
+        ("Team,Played,\nOrm,Ten,good\nVell,5,bad", ["Team", "Played", ""]),
+        ("Region,\nNorth,2020\nSouth,1999", ["Region", ""]),
+        ("Station,Orm\nUnit,mm\n\nMonth,Rain\nJune,5\nJuly,6", ["Month", "Rain"]),
+        ("Month,Rain\n\nJune,-\nJuly,6", ["Month", "Rain"]),
+    ],
+)
+def test_which_line_is_the_header(content, header):
+    (table,) = convert(write("t.csv", content))
+    assert (table.header, len(table.rows)) == (header, 2)
+
+
+def test_a_bad_file_of_records_stops_the_run_and_a_bad_table_does_not():
+    write("in/good.csv", "a,b\n1,2\n")
+    write("in/train_delays.csv", "Line,Delay\né,1\n".encode("cp1252"))
+    write("in/old.xls", "")
+    assert len(convert("in", "out.jsonl", skip_bad=True)) == 1
+    assert [reject["place"] for reject in read_lines("out.rejected.jsonl")] == ["old.xls", "train_delays.csv"]
+    write("in/batch.csv", "input,summary\né,1\n".encode("cp1252"))
+    with pytest.raises(TabletruthError, match=r"batch\.csv"):
+        convert("in", skip_bad=True)
+
+
+def test_a_sheet_of_records_is_never_passed_over():
+    book = Workbook()
+    for name, text_column in (("train", "summary"), ("test", "text")):
+        sheet = book.create_sheet(name)
+        sheet.append(["input", text_column])
+        sheet.append(["Views | 44", "Some."])
+    book.save("t.xlsx")
+    with pytest.raises(TabletruthError, match="sheet 'test'"):
+        convert("t.xlsx")
 
 
 def test_titles_texts_and_splits_of_a_folder():
@@ -86,6 +122,13 @@ def test_a_bad_table_is_named_and_spares_the_others(content, cause):
         (5, "#,##0.0# [$€-407]", "5.0 €"),
         (datetime.datetime(2024, 2, 7), "d-mmm-yy", "2024-02-07"),
         ("007", "@", "007"),
+        (12345678, '0.0,,"M"', "12.3M"),
+        (15.9, '0.0"%"', "15.9%"),
+        (1200, '"Rs." #,##0', "Rs. 1,200"),
+        (-1200, "#,##0_);[Red]\\(#,##0\\)", "(1,200)"),
+        (-5, "0;[Red]0", "-5"),
+        (1234.5, "0.00E+00", "1234.5"),
+        (datetime.timedelta(hours=27, minutes=5), "[h]:mm", "27:05"),
     ],
 )
 def test_workbook_cells_read_as_shown(value, number_format, shown):
