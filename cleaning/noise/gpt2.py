@@ -20,6 +20,7 @@ from tabletruth.core.text import copied_share, fold, words
 
 _LEAD_INS = ("However,", "In addition,", "According to", "Meanwhile,", "This is because", "Experts say")
 _MOST_SENTENCES_TRIED = 3
+_WORDS_IN_SHORT_PROMPT = 6
 _FEWEST_WORDS = 4
 _MOST_COPIED = 0.7
 
@@ -71,8 +72,10 @@ def _prompts(sentences: list[str], tokenised: bool, random: Random) -> Iterator[
     drawn = random.sample(sentences, min(len(sentences), _MOST_SENTENCES_TRIED))
     prompts = [detokenised(sentence) if tokenised else sentence for sentence in drawn]
     yield from ((prompt, "") for prompt in prompts)
-    for lead_in in random.sample(_LEAD_INS, len(_LEAD_INS)):
+    for attempt, lead_in in enumerate(random.sample(_LEAD_INS, len(_LEAD_INS))):
         prompt = random.choice(prompts)
+        if attempt >= len(_LEAD_INS) // 2:
+            prompt = " ".join(prompt.split()[-_WORDS_IN_SHORT_PROMPT:])  # too little to copy from
         yield prompt if open_places([prompt]) == [0, 1] else f"{prompt}.", lead_in
 
 
