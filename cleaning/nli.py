@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 from tabletruth.core.cache import ResultCache
@@ -27,18 +28,19 @@ class NliModel:
         positions = self.checkpoint.config.get("max_position_embeddings") or 512
         return int(min(self.checkpoint.tokenizer.model_max_length, positions))
 
-    def logits(self, pairs: Iterable[Pair], advance: Callable[[float], object]) -> dict[Pair, list[float]]:
-        """Every logit of each pair. `advance` is told what share of the work each batch was."""
+    def logits(self, pairs: Iterable[Pair], units: int, advance: Callable[[int], object]) -> dict[Pair, list[float]]:
+        """Every logit of each pair. `advance` gets the caller's `units` of progress, shared out by tokens."""
         found = {pair: self._cache.get(pair) for pair in dict.fromkeys(pairs)}
         todo = [pair for pair, logits in found.items() if logits is None]
         if not todo:
-            advance(1)
+            advance(units)
             return found
         encoded = self.checkpoint.tokenizer(*map(list, zip(*todo, strict=True)))
         inputs = {pair: {name: column[index] for name, column in encoded.items()} for index, pair in enumerate(todo)}
         lengths = {pair: len(inputs[pair]["input_ids"]) for pair in todo}
-        total = sum(lengths.values())
         todo.sort(key=lengths.__getitem__, reverse=True)
+        tokens_done = [0, *accumulate(lengths[pair] for pair in todo)]
+        units_done = [units * tokens // tokens_done[-1] for tokens in tokens_done]
         done = 0
         while done < len(todo):
             longest = lengths[todo[done]]
@@ -54,8 +56,8 @@ class NliModel:
                 continue
             self._cache.save(results)
             found.update(results)
+            advance(units_done[done + len(batch)] - units_done[done])
             done += len(batch)
-            advance(sum(lengths[pair] for pair in batch) / total)
         return found
 
     def _forward(self, inputs: list[dict[str, list[int]]]) -> list[list[float]]:

@@ -18,13 +18,12 @@ class PaperMethod:
         self._threshold = threshold
 
     def judge(
-        self, records: Sequence[Record], spans: Sequence[list[Span]], advance: Callable[[float], object]
+        self, records: Sequence[Record], spans: Sequence[list[Span]], advance: Callable[[int], object]
     ) -> list[list[Verdict]]:
         """The verdicts on each record's sentences. `advance` is told of the sentences done."""
         questions = [self._questions(record, own) for record, own in zip(records, spans, strict=True)]
         all_pairs = (pair for record in questions for pairs in record for pair in pairs)
-        sentences = sum(map(len, spans))
-        logits = self._model.logits(all_pairs, lambda share: advance(share * sentences))
+        logits = self._model.logits(all_pairs, sum(map(len, spans)), advance)
         return [
             [
                 self._verdict(record, span, [logits[pair] for pair in pairs])

@@ -87,8 +87,14 @@ class Checkpoint:
 
     def load(self, model_class: Any) -> Any:
         import torch
+        from transformers.utils.logging import set_tqdm_hook
 
-        model = self._from_pretrained(model_class, dtype=getattr(torch, self.dtype))
+        # Loading takes a moment, and its bar would break up ours. The download keeps its own.
+        hook = set_tqdm_hook(lambda bar, arguments, options: bar(*arguments, **options | {"disable": True}))
+        try:
+            model = self._from_pretrained(model_class, dtype=getattr(torch, self.dtype))
+        finally:
+            set_tqdm_hook(hook)
         return model.to(self.device).eval().requires_grad_(False)
 
     def _from_pretrained(self, loader: Any, **options: Any) -> Any:

@@ -25,7 +25,8 @@ def test_c2t_big_gives_the_papers_inputs_in_the_papers_split(corpus):
     assert sum(fold(each.input) in charts for each in released) == len(released) == 10444
     recovered = [each for each in released if each.rows]
     assert len(recovered) > 10350
-    assert all(each.rows == [list(map(fold, row)) for row in charts[fold(each.input)].rows] for each in recovered)
+    for each in recovered:
+        assert each.rows == [[cell.replace("\xa0", " ") for cell in row] for row in charts[fold(each.input)].rows]
 
     steps, records = built("c2t-big", corpus("c2t-big"))
     assert steps["read"]["out"] == 34813
