@@ -33,6 +33,11 @@ def parted(items: Iterable[Record | Reject]) -> tuple[list[Record], list[Reject]
     return [item for item in items if isinstance(item, Record)], [item for item in items if isinstance(item, Reject)]
 
 
+def changed_count(records: Sequence[Record], results: Sequence[Record]) -> int:
+    """A step hands on the very record that it left alone."""
+    return sum(before is not after for before, after in zip(records, results, strict=True))
+
+
 def cleaning_figures(cleaned: Sequence[Record]) -> dict[str, int]:
     verdicts = [verdict for record in cleaned for verdict in record.verdicts]
     return {"sentences": len(verdicts), "sentences_kept": sum(verdict.keep for verdict in verdicts)}
@@ -41,7 +46,7 @@ def cleaning_figures(cleaned: Sequence[Record]) -> dict[str, int]:
 def noise_figures(records: Sequence[Record], noisy: Sequence[Record], settings: NoiseSettings) -> dict[str, int]:
     return {
         "chosen": sum(record.has_text and settings.touches(record) for record in records),
-        "noised": sum(before is not after for before, after in zip(records, noisy, strict=True)),
+        "noised": changed_count(records, noisy),
     }
 
 

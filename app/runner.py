@@ -26,7 +26,7 @@ from tabletruth.containers import is_path, items_in, settled
 from tabletruth.core.errors import InputError, OutputError, SettingsError
 from tabletruth.core.progress import log
 from tabletruth.core.record import STANDARD_SPLITS, Record, Reject
-from tabletruth.funnel import Funnel, cleaning_figures, noise_figures
+from tabletruth.funnel import Funnel, changed_count, cleaning_figures, noise_figures
 from tabletruth.recipe import Recipe, load_recipe, recipe_file
 
 
@@ -117,7 +117,7 @@ class _Build:
         """The `original` variant."""
         recipe, funnel = self._recipe, self._funnel
         mended = list(Mend(recipe.mend)(records))
-        changed = sum(before is not after for before, after in zip(records, mended, strict=True))
+        changed = changed_count(records, mended)
         records = self._split.mark_given(funnel.count("mend", len(records), mended, changed=changed))
         steps: dict[str, Any] = {"filter": Filter(recipe.filter, needs_text=True)}
         if recipe.sample.size:

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import NonNegativeInt, model_validator
 
-from tabletruth.builders.split import held_out_rank
+from tabletruth.builders.split import most_held_out
 from tabletruth.core.cells import is_missing, is_number, is_zero
 from tabletruth.core.identity import example_key
 from tabletruth.core.record import Record, Reject
@@ -45,10 +45,7 @@ class Filter:
             return
         keys = [example_key(item) if isinstance(item, Record) else "" for item in items]
         # Of several copies the held-out one stays, so that a published test set keeps its records.
-        kept: dict[str, Record] = {}
-        for key, item in zip(keys, items, strict=True):
-            if isinstance(item, Record) and (key not in kept or _rank(item) > _rank(kept[key])):
-                kept[key] = item
+        kept = most_held_out((key, item) for key, item in zip(keys, items, strict=True) if isinstance(item, Record))
         for key, item in zip(keys, items, strict=True):
             if isinstance(item, Record) and kept[key] is not item:
                 yield Reject("filter", "duplicate", f"same table and text as {kept[key].id}", item)
@@ -117,7 +114,3 @@ def _is_scattered(values: list[list[str]]) -> bool:
     filled = [[not is_missing(cell) for cell in row] for row in values]
     rows_in_use, columns_in_use = sum(map(any, filled)), sum(map(any, zip(*filled, strict=True)))
     return rows_in_use >= max(0.9 * len(filled), 5) and columns_in_use > len(filled[0]) / 2
-
-
-def _rank(record: Record) -> int:
-    return held_out_rank(record.split) if record.split else 0

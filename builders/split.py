@@ -61,15 +61,24 @@ class SplitSettings(Settings):
         return self
 
 
-def held_out_rank(split: str) -> int:
-    """Where two splits hold the same table, the one of higher rank keeps it."""
-    return {TRAIN: 0, VALIDATION: 1, TEST: 3}.get(split, 2)
+def most_held_out(keyed: Iterable[tuple[str, Record]]) -> dict[str, Record]:
+    """Of the records that share a key, the one that stays: the most held-out, and of those the first."""
+    keepers: dict[str, Record] = {}
+    for key, record in keyed:
+        if _held_out_rank(record.split) > _held_out_rank(keepers.setdefault(key, record).split):
+            keepers[key] = record
+    return keepers
+
+
+def _held_out_rank(split: str | None) -> int:
+    return {TRAIN: 0, VALIDATION: 1, TEST: 3}.get(split or TRAIN, 2)
 
 
 class Split:
     def __init__(self, settings: SplitSettings) -> None:
         self._settings = settings
         self._listed = _listed_ids(settings.ids) if settings.method == "ids" and settings.ids else {}
+        self._given: set[str | None] = set()
         self.method = settings.method
 
     def mark_given(self, records: list[Record]) -> list[Record]:
@@ -163,10 +172,7 @@ def _drawn(shares: Mapping[str, float], draw: float) -> str:
 
 def _without_leaks(records: list[Record]) -> Iterator[Record | Reject]:
     tables = [table_key(record) for record in records]
-    keepers: dict[str, Record] = {}
-    for table, record in zip(tables, records, strict=True):
-        if held_out_rank(record.split or "") > held_out_rank(keepers.setdefault(table, record).split or ""):
-            keepers[table] = record
+    keepers = most_held_out(zip(tables, records, strict=True))
     for table, record in zip(tables, records, strict=True):
         keeper = keepers[table]
         if record.split == keeper.split:
@@ -195,6 +201,6 @@ def _listed_ids(name: str) -> dict[str, str]:
             f"split.ids: {name} is not a JSON file of id lists by split ({first_line(error)})"
         ) from None
     named = sorted(
-        ((SPLIT_NAMES.get(split, split), ids) for split, ids in lists.items()), key=lambda each: held_out_rank(each[0])
+        ((SPLIT_NAMES.get(split, split), ids) for split, ids in lists.items()), key=lambda each: _held_out_rank(each[0])
     )
     return {str(each): split for split, ids in named for each in ids}

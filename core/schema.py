@@ -1,5 +1,6 @@
 """The one Arrow schema that stores records, in every split and every variant."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from functools import cache
@@ -61,8 +62,6 @@ def to_arrow(records: Sequence[Record], batch_size: int = 1000) -> Any:
 
 def to_dataset(records: Sequence[Record]) -> Any:
     """A `datasets.Dataset` whose fingerprint is a hash of its rows."""
-    import hashlib
-
     from datasets import Dataset
 
     table = to_arrow(records)

@@ -12,7 +12,7 @@ _BOUNDARY = re.compile(
       | (?P<paragraph>\n)(?=[^\S\n]*(?:\n|[-*•]\ |\d{1,2}[.)]\ ))""",
     re.VERBOSE,
 )
-_NEXT_WORD = re.compile(r"""(?P<gap>\s*)(?P<opening>(?:["'“‘(\[`¿¡]\ ?)*)(?P<word>\w*)(?P<after>.?)""")
+_NEXT_WORD = re.compile(r"""(?P<gap>\s*)(?:["'“‘(\[`¿¡]\ ?)*(?P<word>\w*)(?P<after>.?)""")
 _INITIALISM = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _LEADING_PUNCTUATION = re.compile(r"^.*[(\[\"“‘/–—-]")
 

@@ -33,13 +33,15 @@ def read(reading: Reading) -> list[Item]:
 
 
 def described(items: Iterable[Item], reading: Reading) -> Iterator[Item]:
-    """Fills in what the options say of the whole input, and gives a record without an id one from its content."""
+    """Fills in what the options say of the whole input, and the references and id of a record that has none."""
     settings = reading.settings
     for item in items:
         if isinstance(item, Record):
             if settings.licence:
                 item.source = replace(item.source, licence=settings.licence)
             item.domain = item.domain or settings.domain
+            if not item.references and item.has_text:
+                item.references = [item.summary]
             if not item.id:
                 content = digest(item.title, item.header, item.rows or item.input, item.summary)[:16]
                 item.id = f"{settings.name}/{content}" if settings.name else content

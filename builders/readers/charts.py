@@ -88,7 +88,6 @@ class _Part:
         record = Record(
             title=fold(title),
             summary=summary,
-            references=[summary] if summary else [],
             domain="chart",
             chart_type=metadata.get("chartType") or None,
             source=Source(publisher if self.is_published else None, metadata.get("URL") or None),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
-from tabletruth.builders.readers.reading import DECOMPRESSORS, FileType, Item, Reading
+from tabletruth.builders.readers.reading import DECOMPRESSORS, FileType, Item, Reading, split_lines
 from tabletruth.builders.readers.rows import PlacedRow, holds_records, read_rows
 from tabletruth.builders.readers.sheets import Sheet, find_table, parse_delimited
 from tabletruth.builders.readers.tables import table_records
@@ -112,7 +112,7 @@ def _json_rows(path: Path, reading: Reading, by_line: bool) -> Iterator[PlacedRo
     else:
         yield from _document_rows(document, name)
         return
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
+    for number, line in enumerate(split_lines(text), start=1):
         if line.strip():
             place = f"{name}, line {number}"
             try:

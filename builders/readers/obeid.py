@@ -35,7 +35,6 @@ def obeid_examples(path: Path, reading: Reading) -> Iterator[Record]:
             id=f"{reading.settings.name or 'obeid'}/{part}/{index}",
             title=title,
             summary=summary,
-            references=[summary] if summary else [],
             domain="chart",
             split=split_in_name(part),
             author="source",

@@ -98,8 +98,7 @@ class Reading:
         return "\n".join(self.lines(path)).strip()
 
     def lines(self, path: Path | str) -> list[str]:
-        """All lines, blank ones too. Unlike `splitlines`, only a line end ends one."""
-        return self.text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        return split_lines(self.text(path))
 
     def opened(self, path: Path) -> Path:
         """Notes a file that a library will open."""
@@ -126,6 +125,11 @@ class Reading:
         """The file's hash or, where several were read, a hash of theirs; None for records that came from memory."""
         hashes = list(self._hashes.values())
         return digest(*hashes) if len(hashes) > 1 else next(iter(hashes), None)
+
+
+def split_lines(text: str) -> list[str]:
+    """All lines, blank ones too. Unlike `splitlines`, only a line end ends one."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 def split_in_name(name: str) -> str | None:

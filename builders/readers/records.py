@@ -99,8 +99,6 @@ def _take_text(record: Record, values: dict[str, Any]) -> None:
         locate_sentences(record.summary, record.sentences)
     elif record.has_text:
         record.sentences = None
-    if not record.references and record.has_text:
-        record.references = [record.summary]
     if summary is None and not record.summary and not record.verdicts and record.references:
         record.summary = record.references[0]
     if record.labels is not None and record.sentences is None:

@@ -73,7 +73,6 @@ def _record(table: Element, text: str) -> Record:
         header=header,
         rows=rows,
         summary=text,
-        references=[text] if text else [],
         domain=next((genre for key, genre in _GENRES.items() if key in context), None),
         context=context,
         source=Source("Ta2TS", url or None),

@@ -37,7 +37,6 @@ def _record(path: Path, sheet: Sheet, reading: Reading, one_of_several: bool) ->
         header=sheet.header,
         rows=sheet.rows(),
         summary=summary or "",
-        references=[summary] if summary else [],
         context={"notes": " ".join(sheet.notes)} if sheet.notes else {},
         split=next((SPLIT_NAMES[folder.lower()] for folder in folders if folder.lower() in SPLIT_NAMES), None),
     )

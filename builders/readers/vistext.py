@@ -25,7 +25,6 @@ def vistext_record(row: Mapping[Any, Any], reading: Reading) -> Record:
         header=header,
         rows=rows,
         summary=summary,
-        references=[summary] if summary else [],
         domain="chart",
         chart_type=properties[0],
         source=Source("VisText", licence="GPL-3.0"),
