@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import compress
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import PositiveInt
+from pydantic import PositiveInt, model_validator
 
+from tabletruth.cleaning.hybrid import HybridMethod
 from tabletruth.cleaning.nli import NliModel
 from tabletruth.cleaning.paper import PaperMethod
+from tabletruth.cleaning.scoring import fitted
 from tabletruth.core.errors import InputError
 from tabletruth.core.models import Checkpoint, ModelSettings
 from tabletruth.core.progress import log, progress
@@ -19,19 +21,36 @@ from tabletruth.core.text import counted
 
 # Sentences are sorted by length within this many records: enough to make padding rare, few enough to bound memory.
 _RECORDS_AT_ONCE = 1000
+_METHOD_DEFAULTS: dict[str, dict[str, Any]] = {
+    "hybrid": {"model": "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"},
+    "paper": {"model": "facebook/bart-large-mnli", "threshold": 0.3},
+}
 
 
 class CleanSettings(ModelSettings):
-    method: Literal["paper"] = "paper"
-    model: str = "facebook/bart-large-mnli"
-    threshold: Share = 0.3
+    method: Literal["hybrid", "rules", "paper"] = "hybrid"
+    model: str = ""
+    threshold: Share = 0.5
     batch_tokens: PositiveInt | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_method_defaults(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return _METHOD_DEFAULTS.get(str(given.get("method", "hybrid")), {}) | given
 
 
 class Clean:
     def __init__(self, settings: CleanSettings) -> None:
-        self.checkpoint = Checkpoint(settings)
-        self._method = PaperMethod(NliModel(self.checkpoint, settings.batch_tokens), settings.threshold)
+        self._method: HybridMethod | PaperMethod
+        self.signature: dict[str, str] = {} if settings.method == "paper" else {"fitted": fitted.revision()}
+        if settings.method == "rules":
+            self._method = HybridMethod(None, settings.threshold)
+            return
+        model = NliModel(Checkpoint(settings), settings.batch_tokens)
+        self.signature |= model.checkpoint.signature
+        self._method = (PaperMethod if settings.method == "paper" else HybridMethod)(model, settings.threshold)
 
     def __call__(self, records: Iterable[Record]) -> Iterator[Record]:
         records = list(records)
@@ -45,10 +64,15 @@ class Clean:
             log.warning(
                 f"Text that is not among `sentences` goes unchecked, so it is left out of {counted(partial, 'record')}."
             )
+        foreign = 0
         with progress("Cleaning", "sentences", sum(map(len, spans))) as bar:
             for start in range(0, len(records), _RECORDS_AT_ONCE):
                 part = slice(start, start + _RECORDS_AT_ONCE)
-                yield from map(with_verdicts, records[part], self._method.judge(records[part], spans[part], bar.update))
+                verdicts = self._method.judge(records[part], spans[part], bar.update)
+                foreign += sum(verdict.reason == "not_english" for own in verdicts for verdict in own)
+                yield from map(with_verdicts, records[part], verdicts)
+        if foreign:
+            log.warning(f"Only English can be checked: kept {counted(foreign, 'sentence')} unchecked, as not_english.")
 
 
 def with_verdicts(record: Record, verdicts: list[Verdict]) -> Record:

@@ -1,5 +1,6 @@
 """Runs an NLI model on many pairs at once, and remembers its answers."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import accumulate
@@ -35,7 +36,9 @@ class NliModel:
         if not todo:
             advance(units)
             return found
-        encoded = self.checkpoint.tokenizer(*map(list, zip(*todo, strict=True)))
+        # `paper` makes its pairs fit. Others lose the end of the longer text, where a premise has what matters least.
+        texts = map(list, zip(*todo, strict=True))
+        encoded = self.checkpoint.tokenizer(*texts, truncation=True, max_length=self.max_tokens)
         inputs = {pair: {name: column[index] for name, column in encoded.items()} for index, pair in enumerate(todo)}
         lengths = {pair: len(inputs[pair]["input_ids"]) for pair in todo}
         todo.sort(key=lengths.__getitem__, reverse=True)
@@ -59,6 +62,14 @@ class NliModel:
             advance(units_done[done + len(batch)] - units_done[done])
             done += len(batch)
         return found
+
+    def probabilities(self, logits: list[float]) -> tuple[float, float, float]:
+        """Of entailment, neutral and contradiction. A model with two labels cannot tell the last two apart."""
+        weights = [math.exp(logit - max(logits)) for logit in logits]
+        entailment, contradiction = (weights[index] / sum(weights) for index in (self.entailment, self.contradiction))
+        if len(logits) == 2:
+            contradiction /= 2
+        return entailment, 1 - entailment - contradiction, contradiction
 
     def _forward(self, inputs: list[dict[str, list[int]]]) -> list[list[float]]:
         import torch

@@ -1,0 +1,1 @@
+"""One check for each kind of claim that a sentence can make about a table."""

@@ -1,0 +1,65 @@
+"""Runs every check on the sentences of a summary."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tabletruth.cleaning.claims.comparisons import check_comparisons
+from tabletruth.cleaning.claims.compass import check_compass
+from tabletruth.cleaning.claims.counts import check_counts
+from tabletruth.cleaning.claims.paces import check_paces
+from tabletruth.cleaning.claims.dates import check_dates
+from tabletruth.cleaning.claims.extremes import check_extremes
+from tabletruth.cleaning.claims.finding import Finding
+from tabletruth.cleaning.claims.judgements import check_judgements
+from tabletruth.cleaning.claims.names import check_names
+from tabletruth.cleaning.claims.ranges import check_ranges
+from tabletruth.cleaning.claims.results import check_results
+from tabletruth.cleaning.claims.signs import check_signs
+from tabletruth.cleaning.claims.trends import check_trends
+from tabletruth.cleaning.claims.values import check_values
+from tabletruth.cleaning.claims.weather import check_weather
+from tabletruth.cleaning.reading.sentence import Sentence
+from tabletruth.cleaning.reading.table import Table
+from tabletruth.cleaning.scoring.wording import Words, words_of
+from tabletruth.core.record import Record
+
+# Scores, ranges and counts settle their numbers before single values are looked up, and the rest use the cells so found.
+_CHECKS = (
+    check_results,
+    check_ranges,
+    check_counts,
+    check_values,
+    check_extremes,
+    check_comparisons,
+    check_trends,
+    check_paces,
+    check_signs,
+    check_weather,
+    check_compass,
+    check_judgements,
+    check_dates,
+    check_names,
+)
+
+
+class Checked(NamedTuple):
+    sentence: Sentence
+    findings: list[Finding]
+    words: Words
+
+    @property
+    def has_certain_fault(self) -> bool:
+        return any(finding.is_certain for finding in self.findings)
+
+
+def checked_summary(record: Record, texts: Sequence[str]) -> list[Checked]:
+    """Each sentence is read in the light of those before it."""
+    if not texts:
+        return []
+    table = Table(record)
+    summary: list[Checked] = []
+    for text in texts:
+        sentence = Sentence(text, table, summary[-1].sentence if summary else None)
+        findings = [finding for check in _CHECKS for finding in check(sentence)]
+        summary.append(Checked(sentence, findings, words_of(sentence)))
+    return summary

@@ -1,0 +1,59 @@
+"""People, places and things that the table does not name."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from tabletruth.cleaning.claims.finding import Finding, Kind
+from tabletruth.cleaning.reading.sentence import Sentence
+from tabletruth.cleaning.scoring.fitted import vocabulary
+from tabletruth.core.tokens import stems_of
+
+# Capitalised, but they add nothing that a table could lack.
+_UNITS_AND_DAYS = stems_of(
+    """Celsius Fahrenheit Rs Cr INR USD GBP EUR dollar euro pound I II III FY Q M B K X Y Team Monday Tuesday Wednesday
+    Thursday Friday Saturday Sunday Internet TV Inc Ltd Corporation Company Group PLC Million Billion"""
+)
+_CURRENCIES = stems_of("dollar pound rupee yuan yen krona kroner kronor franc peso real ruble zloty won")
+_AFTER_A_STOP = frozenset({":", ".", "?", "!", '"', "“", "`", "*", "-", "|"})
+
+
+def check_names(sentence: Sentence) -> Iterator[Finding]:
+    table, tokens, stems = sentence.table, sentence.tokens, sentence.stems
+    names: list[list[int]] = []
+    for at, token in enumerate(tokens):
+        stem = stems[at]
+        if not token[0].isupper() or len(stem) < 2 or stem in table.stems or stem in _UNITS_AND_DAYS or at in sentence.taken:
+            continue
+        opens = not at or tokens[at - 1] in _AFTER_A_STOP
+        if opens and not _opens_with_name(sentence, at):
+            continue
+        if _CURRENCIES.isdisjoint(stems[at + 1 : at + 2]) and not _is_known(sentence, at):
+            if names and at - names[-1][-1] <= 1:
+                names[-1].append(at)
+            else:
+                names.append([at])
+    for name in names:
+        message = f"names {sentence.said(name[0], name[-1] + 1)}, which the table does not"
+        yield Finding(Kind.OUTSIDE_NAME, message, degree=min(len(name), 3) / 3)
+
+
+def _opens_with_name(sentence: Sentence, at: int) -> bool:
+    """A sentence's first word is capitalised anyway: it is a name if it is no word that summaries use."""
+    return sentence.stems[at] not in vocabulary() and not sentence.words[at].endswith(("ly", "ing", "ed", "ers", "ts"))
+
+
+def _is_known(sentence: Sentence, at: int) -> bool:
+    """As initials, as the words behind a label's initials, or in another spelling."""
+    table, token, stem = sentence.table, sentence.tokens[at], sentence.stems[at]
+    if (initials := token.removesuffix("s")).isupper():
+        return initials.lower().replace(".", "") in table.acronyms
+    start = at
+    while start and sentence.tokens[start - 1][0].isupper():
+        start -= 1
+    end = next((each for each in range(at, len(sentence.tokens)) if not sentence.tokens[each][0].isupper()), len(sentence.tokens))
+    if end - start > 1 and any("".join(word[0] for word in sentence.words[first:end]) in table.stems for first in (start, start + 1) if end - first > 1):
+        return True
+    if len(stem) < 5:
+        return False
+    alike = [each for each in table.stems if each[:2] == stem[:2]]
+    return any(len(each) > 3 and (stem.startswith(each) or each.startswith(stem)) for each in alike) or bool(get_close_matches(stem, alike, 1, 0.82))

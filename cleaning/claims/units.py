@@ -1,0 +1,50 @@
+"""The right digits with the wrong scale or currency: billions for millions, euros for dollars."""
+
+from tabletruth.cleaning.claims.amounts import contrast
+from tabletruth.cleaning.claims.finding import Finding, Kind
+from tabletruth.cleaning.reading.mention import Scope, in_scope
+from tabletruth.cleaning.reading.quantities import Quantity
+from tabletruth.cleaning.reading.sentence import Sentence
+from tabletruth.core.facts import Point
+from tabletruth.core.tokens import stem, stems_of
+
+_CURRENCIES = stems_of("dollar euro pound rupee yen yuan franc")
+_METRIC_UNITS = stems_of(
+    """kilogram kg gram g ton kilometer km meter m liter litre kilowatt megawatt gigawatt terawatt kw mw gw kwh mwh gwh
+    twh mm cm cent pence kb mb gb tb"""
+)
+
+
+def unit_fault(sentence: Sentence, quantity: Quantity, point: Point) -> Finding | None:
+    """For an amount that has the digits of its cell."""
+    said = {*sentence.stems[quantity.end : quantity.end + 2], stem(sentence.tokens[quantity.start][0])}
+    currency, known = said & _CURRENCIES, sentence.table.stems & _CURRENCIES
+    if currency and known and not currency & known:
+        message = f"says {sentence.said(quantity.start, quantity.end + 2)}; the table is in another currency"
+        return Finding(Kind.WRONG_UNIT, message, [point.cell])
+    is_scale_left_out = point.series.scale != 1 == quantity.scale and quantity.fits(point.value) and point.value
+    if is_scale_left_out and not said.isdisjoint(known | (_METRIC_UNITS & sentence.table.heading_stems)):
+        return Finding(Kind.WRONG_UNIT, contrast(sentence, quantity, point), [point.cell], 0.7)
+    return None
+
+
+def rescaled(sentence: Sentence, quantity: Quantity, scope: Scope) -> Finding | None:
+    """For an amount that is a cell only after moving its decimal point."""
+    if quantity.percent or quantity.is_factor or (abs(quantity.value) / quantity.round_step < 10 and not scope):
+        return None
+    units = _METRIC_UNITS.intersection(sentence.stems[quantity.end : quantity.end + 3])
+    is_converted = not units <= sentence.table.heading_stems
+    low, high = quantity.bounds()
+    for point in in_scope(sentence.facts.points, scope)[:200]:
+        series = point.series
+        is_same_digits = low <= abs(point.value) <= high
+        size = abs(point.value) * series.scale / quantity.scale
+        if is_same_digits or any(low <= size * power <= high for power in (1e-6, 1e-3, 1e3, 1e6)):
+            if is_converted:
+                quantity.points = [point]
+                return Finding(Kind.DERIVED, cells=[point.cell])
+            if series.scale != 1 and quantity.scale != 1:
+                return Finding(Kind.WRONG_UNIT, contrast(sentence, quantity, point), [point.cell], 1, is_same_digits)
+            if abs(quantity.value) / quantity.round_step >= 100:
+                return Finding(Kind.WRONG_UNIT, contrast(sentence, quantity, point), [point.cell], 0.5)
+    return None

@@ -1,0 +1,216 @@
+"""A sentence as the checks see it: clauses, amounts and dates, and the cells that each clause is about."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from tabletruth.cleaning.reading.labels import find_labels
+from tabletruth.cleaning.reading.mention import HEADER, TIME, Mention, Scope, in_scope, without
+from tabletruth.cleaning.reading.quantities import NUMBER_WORDS, Quantity, find_quantities
+from tabletruth.cleaning.reading.table import Table
+from tabletruth.cleaning.reading.times import TIME_UNITS, bare_days, dated_mentions, relative_mentions
+from tabletruth.core.facts import Point, Series
+from tabletruth.core.numbers import SCALES
+from tabletruth.core.periods import Dated, find_periods
+from tabletruth.core.tokens import stem, tokenise
+
+_CLAUSE_STARTS = frozenset(
+    """, ; : — and but while whereas whilst although though with which when where before after then followed despite
+    yet compared versus vs indicating reflecting suggesting""".split()
+)
+_LIST_LINKS = frozenset(", and or the its as well both also ( ) ' ’ s \" `` in on &".split())
+_NEGATIONS = frozenset("not n't never no without nor neither barely hardly unable failed fails rather instead".split())
+_WISHES = frozenset(
+    """need needs should must if would could might hope hopes hoping try tries trying aim whether unless can may
+    potential room efforts effort ensure future upcoming""".split()
+)
+_ALL_THE_TIME = frozenset("overall throughout period periods years days months trend".split())
+_PRONOUNS = frozenset("it its they their he his she her this that these those".split())
+
+
+class Sentence:
+    def __init__(self, text: str, table: Table, before: "Sentence | None" = None) -> None:
+        self.text, self.table, self.facts, self.before = text, table, table.facts, before
+        self.tokens = tokenise(text)
+        self.words = [token.lower() for token in self.tokens]
+        self.stems = [stem(token) for token in self.tokens]
+        self.word_set, self.stem_set = set(self.words), set(self.stems)
+        self.dated = self._dates()
+        self.taken = {at for each in self.dated for at in range(each.start, each.end)}
+        self.mentions = find_labels(table, self.tokens, self.stems, self.taken)
+        self.in_label = {at for each in self.mentions for at in range(each.start, each.end)}
+        self._add_times()
+        in_names = {at for each in self.mentions if each.labels for at in range(each.start, each.end)}
+        in_names.update(at for at, word in enumerate(self.words) if word in NUMBER_WORDS and word in table.heading_stems)
+        self.quantities = find_quantities(self.tokens, self.taken | in_names, self.facts.decimal_comma)
+        self._scopes: dict[int, Scope] = {}
+        self.found_points: list[Point] = []  # the cells whose values it states
+
+    def said(self, start: int, end: int) -> str:
+        """The tokens as one would write them."""
+        text = " ".join(self.tokens[start:end])
+        return text.replace(" %", "%").replace(" ,", ",").replace(" / ", "/").replace("' ", "'").replace(" - ", "-")
+
+    def word(self, at: int) -> str:
+        return self.words[at] if 0 <= at < len(self.words) else ""
+
+    def places(self, stems: Collection[str]) -> list[int]:
+        """Where these stems stand, outside labels."""
+        if self.stem_set.isdisjoint(stems):
+            return []
+        return [at for at, each in enumerate(self.stems) if each in stems and at not in self.in_label]
+
+    @cached_property
+    def clauses(self) -> list[int]:
+        """Each token's clause. A list of labels, or a range, stays in one."""
+        joined = self.taken | self.in_label
+        for first, second in zip(self.mentions, self.mentions[1:], strict=False):
+            if self.are_listed(first, second):
+                joined.update(range(first.end, second.start))
+        for mention in self.mentions:
+            joined.update(range(mention.start, mention.end))
+        for one, other in zip(self.quantities, self.quantities[1:], strict=False):
+            if one.range_end or (other.start - one.end <= 4 and "respectively" in self.word_set):
+                joined.update(range(one.end, other.start))
+        clauses, clause = [], 0
+        for at, word in enumerate(self.words):
+            clause += word in _CLAUSE_STARTS and at not in joined
+            clauses.append(clause)
+        return clauses
+
+    def are_listed(self, first: Mention, second: Mention) -> bool:
+        between = self.words[first.end : second.start]
+        if first.dimension != second.dimension or len(between) > 4 or not _LIST_LINKS.issuperset(between):
+            return False
+        # In "5 for Norway and Sweden had 7" the comma or "and" starts a clause.
+        return not (
+            any(0 <= first.start - each.end <= 4 for each in self.quantities)
+            and any(0 <= each.start - second.end <= 4 for each in self.quantities)
+        )
+
+    def clause_of(self, at: int) -> range:
+        start = self.clauses.index(self.clauses[at])
+        return range(start, start + self.clauses.count(self.clauses[at]))
+
+    def clause_words(self, at: int) -> list[str]:
+        clause = self.clause_of(at)
+        return self.words[clause.start : clause.stop]
+
+    def own_mentions(self, at: int) -> list[Mention]:
+        return [each for each in self.mentions if self.clauses[each.start] == self.clauses[at]]
+
+    def own_quantities(self, at: int) -> list[Quantity]:
+        return [each for each in self.quantities if self.clauses[each.start] == self.clauses[at]]
+
+    def scope(self, at: int) -> Scope:
+        """What a token's clause is about: its own mentions, and in other dimensions those of the nearest clause."""
+        clause = self.clauses[at] if self.mentions else 0
+        if clause not in self._scopes:
+            scope: Scope = {}
+            for dimension, by_clause in self.mentions_by_clause.items():
+                own = by_clause.get(clause, [])
+                if all(each.is_relative or not each.is_firm for each in own) and not (own and dimension == TIME and not own[0].is_relative):
+                    others = [each for each in by_clause if each < clause][-1:]
+                    # "It ranges from 3 to 9, with the most on Monday": a later time is that clause's own.
+                    is_open = not others and (dimension != TIME or "with" not in self.words[at:])
+                    others = others or [each for each in by_clause if each > clause and is_open][:1]
+                    own = own + [mention for each in others for mention in by_clause[each]]
+                if own:
+                    scope[dimension] = own
+            self._scopes[clause] = scope
+        return self._scopes[clause]
+
+    def firm_scope(self, at: int) -> Scope:
+        return {each: mentions for each, mentions in self.scope(at).items() if any(one.is_firm for one in mentions)}
+
+    @cached_property
+    def carried(self) -> Scope:
+        """What the text before was about, in the dimensions that this sentence leaves open."""
+        if self.before is None:
+            return {}
+        known = self.before.carried | self.before.topic
+        if not self.word_set.isdisjoint(_ALL_THE_TIME) and "day" not in self.word_set:
+            known.pop(TIME, None)
+        return {each: mentions for each, mentions in known.items() if mentions and each not in self.mentions_by_clause}
+
+    @property
+    def topic(self) -> Scope:
+        """What the sentence names first. A time holds on only if it sets the scene, as "On 9 March, ..." does."""
+        first = {each: next(iter(by_clause.values())) for each, by_clause in self.mentions_by_clause.items()}
+        if TIME in first and (len(self.mentions_by_clause[TIME]) > 1 or any(each.is_span for each in first[TIME])):
+            first[TIME] = []
+        elif TIME in first and first[TIME][0].start > 6:
+            first[TIME] = []
+        return first
+
+    @property
+    def refers_back(self) -> bool:
+        """Whether its subject is that of the sentence before."""
+        return not _PRONOUNS.isdisjoint(self.words[:4]) and self.before is not None
+
+    def series_in(self, scope: Scope) -> list[Series]:
+        """The series that a scope is about, at whatever time."""
+        if not (scope := without(scope, TIME)):
+            return self.facts.series
+        return list(dict.fromkeys(point.series for point in in_scope(self.facts.points, scope)))
+
+    def names_series(self, mention: Mention) -> bool:
+        """Whether a mention picks whole series, and not points within them."""
+        return mention.dimension == HEADER or (mention.dimension != TIME and self.has_timed_series)
+
+    @cached_property
+    def has_timed_series(self) -> bool:
+        return any(series.timed for series in self.facts.series)
+
+    def is_unreal(self, at: int) -> bool:
+        """Whether the token is denied, wished for or supposed, and so claims nothing."""
+        before = self.words[self.clause_of(at).start : at]
+        return not _NEGATIONS.isdisjoint(before[-7:]) or not _WISHES.isdisjoint(before)
+
+    @cached_property
+    def mentions_by_clause(self) -> dict[int, dict[int, list[Mention]]]:
+        found: dict[int, dict[int, list[Mention]]] = {}
+        for mention in self.mentions:
+            found.setdefault(mention.dimension, {}).setdefault(self.clauses[mention.start], []).append(mention)
+        return found
+
+    def _dates(self) -> list[Dated]:
+        timeline = self.facts.timeline
+        dated = [each for each in find_periods(self.tokens, bool(timeline and timeline.day_first)) if self._is_date(each)]
+        if timeline and timeline.periods and next(iter(timeline.periods.values())).day:
+            dated = sorted([*dated, *bare_days(self.words, dated)])
+        return dated
+
+    def _is_date(self, dated: Dated) -> bool:
+        """False for a year that is an amount, as in "2019 million" or a cell's 1987."""
+        word = self.words[dated.start]
+        if dated.end - dated.start > 1 or not word.isdecimal():
+            return True
+        if self.word(dated.end) in SCALES or self.word(dated.end) in ("%", "percent"):
+            return False
+        if self.facts.timeline and self.facts.timeline.periods and self.table.lines_in(dated.period):
+            return True
+        return word in self.table.caption or all(point.value != int(word) for point in self.facts.points)
+
+    def _add_times(self) -> None:
+        timeline = self.facts.timeline
+        if timeline is None:
+            return
+        if timeline.periods and self.dated:
+            self.mentions += dated_mentions(self.table, self.words, self.dated)
+        if not self.word_set.isdisjoint(TIME_UNITS):
+            named = sorted((each for each in self.mentions if each.dimension == TIME), key=lambda each: each.start)
+            self.mentions += relative_mentions(self.table, self.words, named, self.time_reached)
+        self.mentions.sort(key=lambda each: each.start)
+
+    @cached_property
+    def time_reached(self) -> frozenset[int]:
+        """The single times that the text before has spoken of last."""
+        earlier = self.before
+        while earlier:
+            times = (each for each in earlier.mentions if each.dimension == TIME)
+            named = [each.lines for each in times if not each.is_span and not each.is_relative]
+            stated = [self.facts.time_line(point) for point in earlier.found_points if point.series.timed]
+            if lines := frozenset(stated).union(*named):
+                return lines
+            earlier = earlier.before
+        return frozenset()

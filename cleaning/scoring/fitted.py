@@ -1,0 +1,40 @@
+"""Loads what was fitted on labelled sentences."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from tabletruth.cleaning.scoring.trees import Trees
+from tabletruth.cleaning.scoring.wording import Wording
+from tabletruth.core.hashing import digest
+
+_NAMES = ("vocabulary", "wording", "rules", "hybrid")
+
+
+@cache
+def vocabulary() -> frozenset[str]:
+    """The stems of everyday English words, as against names."""
+    return frozenset(_load("vocabulary"))
+
+
+@cache
+def wording() -> Wording:
+    return Wording(**_load("wording"))
+
+
+@cache
+def trees(method: str) -> Trees:
+    return Trees(**_load(method))
+
+
+def revision() -> str:
+    return digest(*map(_text, _NAMES))[:16]
+
+
+def _load(name: str) -> Any:
+    return json.loads(_text(name))
+
+
+def _text(name: str) -> str:
+    return files("tabletruth.data.fitted").joinpath(f"{name}.json").read_text(encoding="utf-8")

@@ -1,0 +1,101 @@
+"""The value of a number as people write it, in a cell or in a sentence."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+SCALES = {
+    "hundred": 1e2,
+    **dict.fromkeys(["thousand", "thousands", "k"], 1e3),
+    **dict.fromkeys(["lakh", "lakhs", "lac", "lacs"], 1e5),
+    **dict.fromkeys(["million", "millions", "mn", "mln", "mio"], 1e6),
+    **dict.fromkeys(["crore", "crores", "cr"], 1e7),
+    **dict.fromkeys(["billion", "billions", "bn", "bln"], 1e9),
+    **dict.fromkeys(["trillion", "trillions", "tn", "trn"], 1e12),
+}
+# Scales only as capitals or beside a currency: otherwise metres, bytes or tons.
+LETTER_SCALES = {"m": 1e6, "b": 1e9, "t": 1e12}
+CURRENCY_SIGNS = "$€£₹¥"
+
+_MINUS = "-−–"
+_CELL = re.compile(
+    r"""(?P<open>\()?[<>~≈≤≥]?\s?(?P<sign>[-+−–])?\s?(?P<currency>[A-Z]{0,2}[$€£₹¥]|Rs\.?|USD|EUR|GBP|INR|CHF)?\s?
+    (?P<late_sign>[-−])?(?P<digits>\d{1,3}(?:[\s'’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)
+    (?:[eE](?P<exponent>[-+]?\d\d?))?\s?(?P<unit>[^\d()\[\]*†±]{0,16}?)\.?(?P<close>\))?
+    \s?(?:[*†]+|\[\w+\]|±\s?[\d.,]+%?|\([^()]*\))?""",
+    re.VERBOSE,
+)
+_DECIMAL_COMMA = re.compile(r"\d,(?:\d\d?|\d{4,})(?![\d,.])|\d\.\d{3}[.,]\d|\b0,\d")
+_DECIMAL_POINT = re.compile(r"\d\.(?:\d\d?|\d{4,})(?![\d,.])|\d,\d{3}[.,]\d|\b0\.\d")
+_GROUPING_SPACE = re.compile(r"[\s'’]")
+_LABEL_SCALE = re.compile(
+    r"""(?<!per\s)(?<!every\s)(?<![\d,.]\s)\b(?P<word>thousand|lakh|million|crore|billion|trillion|mn|mln|bn|cr)s?\b
+      | (?:\bin\s|\(|\bx\s?)(?P<thousands>1[,\s]?000|['’]?000)(?![\d,]) | [$€£₹]\s?(?:(?P<also>['’]?000)|(?P<letter>[kmb]))\b
+      | \((?:usd|eur|gbp|inr)\s(?P<coded>[kmb])\)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class Number(NamedTuple):
+    value: float
+    step: float  # the worth of its last digit
+    scale: float = 1.0
+    unit: str = ""
+
+
+def read_digits(digits: str, decimal_comma: bool = False) -> Number:
+    """Digits with any grouping. `decimal_comma` settles only what could be read both ways, as `1.234` can."""
+    digits = _GROUPING_SPACE.sub("", digits)
+    cut = max(digits.rfind("."), digits.rfind(","))
+    whole, mark, fraction = (digits[:cut], digits[cut], digits[cut + 1 :]) if cut >= 0 else (digits, "", "")
+    could_group = len(fraction) == 3 and whole.isdigit() and len(whole) <= 3 and whole[0] != "0"
+    if mark and (mark in whole or (could_group and mark == ("." if decimal_comma else ","))):
+        whole, fraction = whole + fraction, ""
+    whole = whole.replace(",", "").replace(".", "")
+    return Number(float(f"{whole or 0}.{fraction or 0}"), 10.0 ** -min(len(fraction), 300))
+
+
+@lru_cache(maxsize=1 << 16)
+def cell_number(cell: str, decimal_comma: bool = False) -> Number | None:
+    """The number of `1,203`, `(1,200)`, `−4.5%`, `$3.1bn` or `12 mm`; None for a cell that says more than a number."""
+    whole, point, fraction = cell.partition(".")
+    if whole.isdecimal() and (fraction.isdecimal() or not point) and not decimal_comma and len(cell) < 20:
+        return Number(float(cell), 10.0 ** -len(fraction))
+    if len(cell) > 60 or not (found := _CELL.fullmatch(cell.strip())) or bool(found["open"]) != bool(found["close"]):
+        return None
+    unit = found["unit"].split()
+    if len(unit) > 2:
+        return None
+    value, step, *_ = read_digits(found["digits"], decimal_comma)
+    power = 10.0 ** int(found["exponent"] or 0)
+    if found["open"] or (found["sign"] or found["late_sign"] or "+") in _MINUS:
+        value = -value
+    scale = scale_word(unit[0], is_money=bool(found["currency"])) if unit else 1.0
+    return Number(value * power, step * power, scale, " ".join(unit[scale != 1 :]) or found["currency"] or "")
+
+
+def scale_word(word: str, is_money: bool) -> float:
+    lowered = word.lower()
+    return SCALES.get(lowered) or (LETTER_SCALES.get(lowered, 1.0) if is_money or word in ("M", "B") else 1.0)
+
+
+def uses_decimal_comma(cells: Iterable[str]) -> bool:
+    """Whether some cell can only be read with a decimal comma, and none only with a point."""
+    text = "\n".join(cells)
+    if "," not in text or _DECIMAL_POINT.search(text):
+        return False
+    return any(_DECIMAL_COMMA.search(cell) and _CELL.fullmatch(cell) for cell in text.split("\n"))
+
+
+@lru_cache(maxsize=1 << 14)
+def label_scale(label: str) -> float:
+    """The scale that a header or title gives its numbers: `in millions` does, `per 1,000 people` does not."""
+    if not (found := _LABEL_SCALE.search(label)):
+        return 1.0
+    return scale_word(found["word"] or found["letter"] or found["coded"] or "thousand", is_money=True)
+
+
+def shown(value: float) -> str:
+    """A computed value for a message."""
+    return f"{value:,.2f}".rstrip("0").rstrip(".") if abs(value) >= 1 else f"{value:.3g}"

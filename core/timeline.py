@@ -1,0 +1,85 @@
+"""Finds the time axis among a table's labels, and its order."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tabletruth.core.periods import Period, label_period
+
+_WEEKDAY = re.compile(r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?")
+_STEP = r"(?:week|wk|day|month|year|round|matchday|period|hour|season|epoch|step|stage|game|match|lap|sprint|visit)"
+_NUMBERED_STEP = re.compile(rf"(?:{_STEP}|w|d)\s?(\d+)|(\d+)\s?{_STEP}s?|(baseline)")
+_STEP_HEADER = re.compile(rf"(?:{_STEP}|time)s?\b.*")
+_CLOCK = re.compile(r"\d\d?:\d\d(?:\s?[ap]m)?|\d\d?\s?[ap]m")
+_DAY_FIRST = re.compile(r"^(?:1[3-9]|[23]\d)/\d\d?/", re.MULTILINE)
+_MAY_DATE = re.compile(r"\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)|quarter")
+_MOST = 0.7
+
+
+class Timeline(NamedTuple):
+    order: list[int]  # the labels' indexes, oldest first
+    periods: dict[int, Period]  # empty where steps have no dates, as weekdays and rounds
+    day_first: bool = False
+
+
+def find_timeline(labels: Sequence[str], name: str = "") -> Timeline | None:
+    """The order in time of the labels under the heading `name`, if most of them are times."""
+    filled = {index: label for index, label in enumerate(labels) if label}
+    if not filled or not any(_MAY_DATE.search(label.lower()) for label in list(filled.values())[:3]):
+        return None
+    day_first = _DAY_FIRST.search("\n".join(labels)) is not None
+    read = {index: label_period(label, day_first) for index, label in filled.items()}
+    periods = {index: period for index, (period, _) in read.items() if period}
+    if len(periods) < _MOST * len(filled):
+        return _steps({index: label.lower() for index, label in filled.items()}, name.lower())
+    periods = _mended(periods, filled)
+    order = _in_order(periods)
+    # "Stockholm 1912" is a time, but "Avatar (2009)" in a ranking is not.
+    is_pure = sum(pure for _, pure in read.values()) >= _MOST * len(periods)
+    if is_pure or (order in (list(periods), list(periods)[::-1]) and len(set(periods.values())) > 2):
+        return Timeline(order, periods, day_first)
+    return None
+
+
+def _mended(periods: dict[int, Period], labels: dict[int, str]) -> dict[int, Period]:
+    """Settles what one label alone leaves open."""
+    if any(period.month for period in periods.values()):
+        for index, period in periods.items():
+            if not period.month and re.fullmatch(r"\d{4}-(?:0\d|1[0-2])", labels[index]):  # 2011-12 among months
+                month = int(labels[index][5:])
+                periods[index] = Period(period.year, month, 0, period.year, month)
+    # "Oct 19", "Nov 19", "Dec 19" are months of 2019: days of a month would differ.
+    if len(periods) > 2 and all(period.day and not period.year for period in periods.values()):
+        months, days = ({period[field] for period in periods.values()} for field in (1, 2))
+        if len(months) > len(days) and max(days) - min(days) == len(days) - 1 and min(days) > 1:
+            return {
+                index: Period(2000 + period.day, period.month, 0, 2000 + period.day, period.month)
+                for index, period in periods.items()
+            }
+    return periods
+
+
+def _in_order(periods: dict[int, Period]) -> list[int]:
+    listed = list(periods)
+    if all(period.year for period in periods.values()):
+        return sorted(listed, key=periods.__getitem__)
+    # Without years, November to February runs over New Year: only the listing's direction tells.
+    forward = sum(periods[a][1:3] < periods[b][1:3] for a, b in zip(listed, listed[1:], strict=False))
+    backward = sum(periods[a][1:3] > periods[b][1:3] for a, b in zip(listed, listed[1:], strict=False))
+    if min(forward, backward) > 1 + len(listed) // 12:
+        return sorted(listed, key=periods.__getitem__)
+    return listed if forward >= backward else listed[::-1]
+
+
+def _steps(labels: dict[int, str], name: str) -> Timeline | None:
+    for pattern in (_WEEKDAY, _CLOCK):
+        listed = [index for index, label in labels.items() if pattern.fullmatch(label)]
+        if len(listed) >= _MOST * len(labels):
+            return Timeline(listed, {})
+    numbers = {}
+    for index, label in labels.items():
+        if found := _NUMBERED_STEP.fullmatch(label):
+            numbers[index] = int(found[1] or found[2] or 0)
+        elif label.isdecimal() and len(label) < 9 and _STEP_HEADER.fullmatch(name):
+            numbers[index] = int(label)
+    return Timeline(sorted(numbers, key=numbers.__getitem__), {}) if len(numbers) >= _MOST * len(labels) else None
