@@ -62,7 +62,7 @@ def cell_number(cell: str, decimal_comma: bool = False) -> Number | None:
     whole, point, fraction = cell.partition(".")
     if whole.isdecimal() and (fraction.isdecimal() or not point) and not decimal_comma and len(cell) < 20:
         return Number(float(cell), 10.0 ** -len(fraction))
-    if len(cell) > 60 or not (found := _CELL.fullmatch(cell.strip())) or bool(found["open"]) != bool(found["close"]):
+    if len(cell) > 60 or cell[:4].isalpha() or not (found := _CELL.fullmatch(cell.strip())) or bool(found["open"]) != bool(found["close"]):
         return None
     unit = found["unit"].split()
     if len(unit) > 2:

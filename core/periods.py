@@ -54,11 +54,11 @@ class Dated(NamedTuple):
 
 def find_periods(tokens: list[str], day_first: bool = False) -> Iterator[Dated]:
     end = 0
-    padded = [*map(str.lower, tokens), "", "", "", "", "", "", ""]
-    for start, token in enumerate(tokens):
-        word = padded[start]
-        may_start = word in _STARTERS or word[-1].isdigit() or word[0].isdigit()
-        if may_start and start >= end and (found := _period_at(padded, start, token[0].isupper(), day_first)):
+    words = [token.lower() for token in tokens]
+    starts = [at for at, word in enumerate(words) if word in _STARTERS or (not word.isalpha() and word[0].isalnum())]
+    words += [""] * 8  # so that looking ahead needs no check
+    for start in starts:
+        if start >= end and (found := _period_at(words, start, tokens[start][0].isupper(), day_first)):
             end = found[0]
             yield Dated(start, *found)
 
@@ -77,6 +77,8 @@ def label_period(label: str, day_first: bool = False) -> tuple[Period | None, bo
     dated = next(find_periods([token.title() for token in tokens], day_first), None)
     if dated is None:
         return None, False
+    if dated.period.day and tokens[dated.end : dated.end + 1] in (["-"], ["–"]):  # "Apr 1-2" is no one day
+        return dated.period._replace(day=0), len(tokens) - dated.end <= 4
     return dated.period, dated.end - dated.start == len(tokens)
 
 

@@ -27,6 +27,8 @@ def find_timeline(labels: Sequence[str], name: str = "") -> Timeline | None:
     filled = {index: label for index, label in enumerate(labels) if label}
     if not filled or not any(_MAY_DATE.search(label.lower()) for label in list(filled.values())[:3]):
         return None
+    if name.lower() == "year" and all(len(label.rstrip("*")) == 2 for label in filled.values()) and "01" in filled.values():
+        filled = {index: f"'{label}" for index, label in filled.items()}
     day_first = _DAY_FIRST.search("\n".join(labels)) is not None
     read = {index: label_period(label, day_first) for index, label in filled.items()}
     periods = {index: period for index, (period, _) in read.items() if period}

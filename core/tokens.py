@@ -4,14 +4,15 @@ import re
 import unicodedata
 from functools import lru_cache
 
-import snowballstemmer
+from Stemmer import Stemmer
 
 _TOKEN = re.compile(
-    r"""(?:[A-Za-z]\.){2,} | U\.[SK]\b | (?!FY)[A-Z]{2,}-\d+\b | n['’]t\b | [^\W\d_]+(?=n['’]t\b)
-      | (?!Rs\d)[^\W\d_]+\d*
-      | \d{4}-\d\d-\d\d | \d\d?(?P<date>[/.])\d\d?(?P=date)(?:\d{4}|(?<=/)\d\d)\b | \d\d?:\d\d(?::\d\d)?
+    r"""[A-Z]?[a-z]+(?=[ ,]|$)  # most tokens; the rest of the pattern would find these too, more slowly
+      | (?:[A-Za-z]\.){2,} | U\.[SK]\b | (?!FY)[A-Z]{2,}-\d+\b | n['’]t\b | [^\W\d_]+(?=n['’]t\b)
+      | Rs(?=\d) | [^\W\d_]+\d*
+      | \d{4}-\d\d-\d\d | \d\d?/\d\d?/(?:\d{4}|\d\d)\b | \d\d?\.\d\d?\.\d{4}\b | \d\d?:\d\d(?::\d\d)?
       | (?:(?<![\w%)])(?!(?<=\d{4}\ )[-–]\d{4}\b)[-−–])?(?:[$€£₹¥][-−]?)?
-        (?:\d{1,3}(?:[ \xa0\u202f\u2009'’]\d{3})+(?![\d,]\d)(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)
+        (?:\d{1,3}(?:[ \xa0\u202f\u2009'’]\d{3})+(?!,?\d)(?:\.\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)
         (?:(?:st|nd|rd|th|s)\b)?
       | \S""",
     re.VERBOSE,
@@ -20,7 +21,7 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z\d])|_|(?<=[a-z]{2})\.(?=[a-z]{2}
 _COUNTRY_NAMES = re.compile(r"\bUnited (?:States(?: of America)?|Kingdom)\b|\bEuropean Union\b|\bGreat Britain\b")
 _COUNTRY_CODES = {"United S": "USA", "United K": "UK", "European": "EU", "Great Br": "UK"}
 _MOJIBAKE = re.compile("[ÂÃâ][^\\x00-\\x7f]")
-_STEMMER = snowballstemmer.stemmer("english")
+_STEMMER = Stemmer("english", 0)
 
 FUNCTION_WORDS = frozenset(
     """a an and are as at be been being by did do does for from had has have having he her his in into is it its of on
@@ -92,8 +93,9 @@ def tokenise(text: str) -> list[str]:
         from ftfy import fix_encoding
 
         text = fix_encoding(text)
-    text = _COUNTRY_NAMES.sub(lambda name: _COUNTRY_CODES[name[0][:8]], text)
-    return [token[0] for token in _TOKEN.finditer(text)]
+    if "Uni" in text or "Britain" in text:
+        text = _COUNTRY_NAMES.sub(lambda name: _COUNTRY_CODES[name[0][:8]], text)
+    return _TOKEN.findall(text)
 
 
 @lru_cache(maxsize=1 << 17)
@@ -125,4 +127,5 @@ def label_stems(label: str) -> tuple[str, ...]:
 
 def spaced(label: str) -> str:
     """`TempMax`, `temp_max` and `temp.max` as two words."""
-    return _CAMEL_HUMP.sub(" ", label)
+    is_plain = (label.istitle() or label[1:].islower()) and label.replace(" ", "").isalpha()
+    return label if is_plain else _CAMEL_HUMP.sub(" ", label)

@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 
 FOLDS = 5
 # Each set's share of the fit, whatever its size. The last two have noisy labels and unnatural text.
-SET_WEIGHTS = {"c2t": 4, "ta2ts": 2.5, "other fields": 2, "chocolate": 0.7, "infotabs": 0.7, "quintd": 0.1, "tabfact": 0.15}
+SET_WEIGHTS = {"c2t": 4, "ta2ts": 2.5, "plain": 1.5, "other_fields": 1.2, "chocolate": 1.2, "infotabs": 0.7, "quintd": 0.1, "tabfact": 0.15}
 # The share of grounded sentences that the score is calibrated for.
 GOOD_SHARE = 0.58
 GOOD, BAD = ("supported", "judgement"), ("extrinsic", "intrinsic")

@@ -9,6 +9,7 @@ from tabletruth.core.hashing import digest
 from tabletruth.core.identity import table_key
 
 OWN_LABELS = Path(__file__).parent / "labels"
+_OWN_SETS = ("plain", "other_fields")
 _FILES = "c2t.jsonl ta2ts.jsonl chocolate.jsonl.xz infotabs.jsonl.xz quintd.jsonl.xz tabfact.jsonl.xz".split()
 _LABELS = {label[0].upper(): label for label in ("supported", "judgement", "minor", "extrinsic", "intrinsic")}
 
@@ -21,8 +22,8 @@ def group_of(record: tabletruth.Record) -> str:
 
 def given_sets(labelled: Path) -> tuple[Sets, Sets]:
     """The sets to fit on and the held-out ones, parted by table."""
-    fitting: Sets = {"other fields": tabletruth.convert(OWN_LABELS / "other_fields.jsonl")}
-    held_out: Sets = {"other fields": tabletruth.convert(OWN_LABELS / "other_fields_held_out.jsonl")}
+    fitting: Sets = {name: tabletruth.convert(OWN_LABELS / f"{name}.jsonl") for name in _OWN_SETS}
+    held_out: Sets = {name: tabletruth.convert(OWN_LABELS / f"{name}_held_out.jsonl") for name in _OWN_SETS}
     for file in _FILES:
         name = file.partition(".")[0]
         for record in tabletruth.convert(labelled / file):

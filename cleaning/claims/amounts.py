@@ -31,7 +31,7 @@ def equal_points(quantity: Quantity, points: Iterable[Point]) -> list[Point]:
         if point.series is not series:
             series = point.series
             limits = [(low / factor, high / factor) for factor in factors(quantity, series)]
-            if quantity.percent and not _may_be_percent(quantity, series):
+            if not may_be_in(quantity, series):
                 limits = []
             elif quantity.other_value is not None:
                 limits.append((abs(quantity.other_value),) * 2)
@@ -43,8 +43,9 @@ def equal_points(quantity: Quantity, points: Iterable[Point]) -> list[Point]:
     return found
 
 
-def _may_be_percent(quantity: Quantity, series: Series) -> bool:
-    if series.percent or not series.is_uniform or all(abs(point.value) <= 1 for point in series.points):
+def may_be_in(quantity: Quantity, series: Series) -> bool:
+    """A percentage is no value of a series in hectares or in millions."""
+    if not quantity.percent or series.percent or not series.is_uniform or all(abs(point.value) <= 1 for point in series.points):
         return True
     return not series.unit and series.scale == 1 and not (quantity.is_fraction and "share" not in series.name.lower())
 
@@ -52,6 +53,8 @@ def _may_be_percent(quantity: Quantity, series: Series) -> bool:
 def stated_value(quantity: Quantity, point: Point) -> float:
     """The point's value in the quantity's terms."""
     values = [point.value * factor for factor in factors(quantity, point.series)]
+    if point.series.percent and not quantity.percent and len(values) > 1:  # a share written as a fraction
+        return values[-1]
     return min(values, key=lambda value: distance(quantity.value, value))
 
 

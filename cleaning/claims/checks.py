@@ -16,6 +16,7 @@ from tabletruth.cleaning.claims.ranges import check_ranges
 from tabletruth.cleaning.claims.results import check_results
 from tabletruth.cleaning.claims.signs import check_signs
 from tabletruth.cleaning.claims.trends import check_trends
+from tabletruth.cleaning.claims.universals import check_universals
 from tabletruth.cleaning.claims.values import check_values
 from tabletruth.cleaning.claims.weather import check_weather
 from tabletruth.cleaning.reading.sentence import Sentence
@@ -28,6 +29,7 @@ _CHECKS = (
     check_results,
     check_ranges,
     check_counts,
+    check_universals,
     check_values,
     check_extremes,
     check_comparisons,

@@ -10,7 +10,7 @@ from tabletruth.cleaning.reading.movement import DOWN, UP
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
 
-_ABOVE = """exceeded exceeds exceed exceeding surpassed surpasses surpassing outnumbered outnumber outnumbering outsold
+_ABOVE = """exceeded exceeds exceed exceeding passed outsell outsells surpassed surpasses surpassing outnumbered outnumber outnumbering outsold
     outscored outstripped outweighed overtook above ahead"""
 _VERBS = dict.fromkeys(_ABOVE.split(), 1) | dict.fromkeys("trailed trails trailing lagged lags behind below".split(), -1)
 _OF_MERIT = frozenset("ahead behind trailed trails trailing".split())  # where less may be better

@@ -11,7 +11,7 @@ _POINTS = "n nne ne ene e ese se sse s ssw sw wsw w wnw nw nnw".split()
 _DEGREES = {name: 22.5 * index for index, name in enumerate(_POINTS)}
 _QUARTER = "(?:north|south|east|west)"
 _NAMED = re.compile(rf"\b{_QUARTER}(?:(?: - | )?{_QUARTER}){{0,2}}(?=(?:erly|erlies|ern|ward|wards)?\b)")
-_BEARING_HEADER = re.compile(r"direction|bearing|heading|\bdir\b", re.IGNORECASE)
+_BEARING_HEADER = re.compile(r"direction|bearing|heading|\bdir\b|wind.?(?:deg|from)", re.IGNORECASE)
 _MOSTLY = frozenset("predominantly mainly mostly prevailing primarily consistently generally always".split())
 _LEEWAY = 40  # degrees: "west" does for west-northwest, and nearly for northwest
 

@@ -20,7 +20,7 @@ def check_counts(sentence: Sentence) -> Iterator[Finding]:
     counts = [each for each in sentence.quantities if _counts_cells(sentence, each)]
     marks = [each for each in sentence.quantities if each.hedge in ("over", "under") and each.role != "change"]
     signs = [word for word in sentence.words if word in ("positive", "negative")]
-    if not counts or len(marks) + len(signs) != 1 or (marks and marks[0] in counts):
+    if not counts or len(marks) + len(signs) != 1 or (marks and (marks[0] in counts or marks[0].is_settled)):
         return
     count, mark = counts[0], marks[0] if marks else None
     if signs and sentence.word(count.end) not in ("of", "out") and sentence.word(count.end) not in TIME_UNITS:
@@ -41,7 +41,8 @@ def check_counts(sentence: Sentence) -> Iterator[Finding]:
         if len(lines) != 1 or count.value > len(lines[0]):
             return
         message = f"counts {sentence.said(count.start, count.end)}; the table has {len(passing)}"
-        finding = Finding(Kind.WRONG_COUNT, message, cells_of(passing), 1, is_certain="other" not in sentence.word_set)
+        is_certain = "other" not in sentence.word_set and bool(passing) and len(passing) < len(lines[0])
+        finding = Finding(Kind.WRONG_COUNT, message, cells_of(passing), 1, is_certain)
     for quantity in (count, *marks):
         quantity.is_settled = True
     yield finding
@@ -50,6 +51,8 @@ def check_counts(sentence: Sentence) -> Iterator[Finding]:
 def _counts_cells(sentence: Sentence, quantity: Quantity) -> bool:
     if not quantity.is_count or quantity.hedge or quantity.is_settled or quantity.role:
         return False
+    if sentence.word(quantity.start - 1) == "in" and sentence.word(quantity.end) in TIME_UNITS:
+        return True
     is_whole = sentence.word(quantity.start - 1) in ("of", "the", *_PICKS)
     return not is_whole and (quantity.in_words or sentence.word(quantity.end) in ("of", "out"))
 

@@ -8,7 +8,7 @@ from tabletruth.core.periods import Period
 from tabletruth.core.record import HEADER_ROW
 from tabletruth.core.tokens import stems_of
 
-_SHOWING = stems_of("show depict display present illustrate represent cover give provide describe list track")
+_SHOWING = stems_of("show depict display present illustrate represent cover give provide describe list track chart reflect")
 _THE_TABLE = stems_of("statistic table chart graph figure data timeline diagram plot")
 
 
@@ -17,8 +17,9 @@ def check_dates(sentence: Sentence) -> Iterator[Finding]:
     axis = timeline.periods if timeline else {}
     for start, end, period in sentence.dated:
         known = [axis[line] for line in table.lines_in(period)] if axis else []
-        if not any(_says_as_much(each, period) for each in known):
-            known += [each for each in table.named_periods if period.overlaps(each)]
+        if any(_says_as_much(each, period) for each in known) or period in table.caption_periods:
+            continue
+        known += [each for each in table.named_periods if period.overlaps(each)]
         if any(_says_as_much(each, period) for each in known):
             continue
         years = [each.year for each in (*axis.values(), *table.caption_periods) if each.year]

@@ -6,6 +6,7 @@ table, some pair gives almost any number by chance.
 
 from collections.abc import Iterator
 from itertools import permutations
+from math import isclose
 from typing import NamedTuple
 
 from tabletruth.cleaning.claims.amounts import amount_said, distance, factors
@@ -14,12 +15,15 @@ from tabletruth.cleaning.claims.operands import across, groups, pairs
 from tabletruth.cleaning.reading.movement import DOWN, UP
 from tabletruth.cleaning.reading.pointing import pointed_at, series_meant
 from tabletruth.cleaning.reading.quantities import Quantity
+from tabletruth.cleaning.reading.times import TIME_UNITS
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point, Series
 from tabletruth.core.numbers import shown
 from tabletruth.core.tokens import stems_of
 
-_CHANGE = UP | DOWN | stems_of("difference differ gap change spread margin lead separate swing uplift surplus deficit")
+_CHANGE = UP | DOWN | stems_of(
+    "difference differ gap change spread margin lead separate swing uplift surplus deficit loss add range trail step"
+)
 _SUM = stems_of("total combined together altogether sum cumulative overall aggregate collectively jointly all both")
 _MEAN = stems_of("average averaged typical typically median")
 _REST = stems_of("rest remaining remainder not no other others never n't")
@@ -46,14 +50,16 @@ def derive(sentence: Sentence, quantity: Quantity, is_cell_elsewhere: bool) -> F
             continue
         # The cells are rounded too, and so is what follows from them.
         slack = derived.points[0].step / 2 if derived.in_unit and derived.points[0].step < quantity.step else 0
+        if derived.in_unit and sentence.word(quantity.end) in ("cent", "cents", "p", "pence"):
+            scales = [*scales, 100.0]
         for scale in scales:
             size = abs(derived.value) * scale
-            is_exact = size == quantity.value or bool(quantity.hedge) or not (quantity.is_count and quantity.in_words)
-            if low - slack * scale <= size <= high + slack * scale and is_exact:
+            is_exact = isclose(size, quantity.value) or bool(quantity.hedge) or not (quantity.is_count and quantity.in_words)
+            if (low - slack * scale <= size <= high + slack * scale or isclose(size, low)) and is_exact:
                 return Finding(Kind.DERIVED, cells=cells_of(derived.points), degree=1 if is_asked else 0.5)
             if is_asked:
                 asked.append((size, derived))
-    if not asked or (quantity.is_count and quantity.role != "change"):
+    if not asked or (quantity.is_count and (quantity.role != "change" or sentence.word(quantity.end) in TIME_UNITS)):
         return None
     size, nearest = min(asked, key=lambda each: distance(each[0], quantity.value))
     if quantity.hedge == "over" and quantity.value <= size <= 2 * quantity.value:
@@ -83,7 +89,9 @@ def _candidates(sentence: Sentence, quantity: Quantity) -> Iterator[tuple[bool, 
     pointed, series = pointed_at(sentence, quantity.start), series_meant(sentence, quantity.start)
     is_change = quantity.role == "change" or quantity.is_factor
     is_gap = not _CHANGE.isdisjoint(sentence.stem_set) and (quantity.role != "level" or "gap" in sentence.stem_set)
-    if is_change or is_gap or quantity.is_fraction:
+    is_part = sentence.word(quantity.end) == "of" and quantity.percent and quantity.role != "change"
+    is_of_all = is_part and not _SUM.isdisjoint(sentence.stems[quantity.end : quantity.end + 4])
+    if is_change or (is_gap and not is_of_all) or (quantity.is_fraction and (not is_part or len(sentence.mentions) > 1)):
         for old, new in pairs(sentence, pointed, series):
             yield from ((is_change, each) for each in _changes(quantity, old, new))
     if quantity.is_factor:
@@ -96,12 +104,15 @@ def _candidates(sentence: Sentence, quantity: Quantity) -> Iterator[tuple[bool, 
             mean = values[len(values) // 2] if "median" in near else sum(values) / len(values)
             yield is_asked, _Derived("mean", mean, group)
     is_sum = not _SUM.isdisjoint(near - sentence.table.heading_stems) and not is_change
+    keys = [each for each in sentence.mentions if not sentence.names_series(each)]
+    if len(keys) == 1 and len(keys[0].lines) == 1 or "all" in near and len(keys) > 1:  # "a total of 9 in 2019" is one cell
+        is_sum = False
     # Without a word for it, only a precise amount is taken for a sum.
     if is_sum or not _SUM.isdisjoint(sentence.stem_set) or abs(quantity.value) / (quantity.round_step if quantity.hedge else quantity.step) >= 13 or quantity.percent:
         sums = [_Derived("sum", sum(point.value for point in group), group) for group in sets if _adds_up(group)]
         yield from ((is_sum, each) for each in sums)
     if quantity.percent:
-        yield from ((False, each) for each in _shares(sentence, pointed, sets))
+        yield from ((is_of_all, each) for each in _shares(sentence, pointed, sets))
     elif not _EACH.isdisjoint(sentence.word_set):
         for part, whole in permutations(pointed, 2):
             if whole.value and part.row == whole.row:
@@ -139,6 +150,10 @@ def _shares(sentence: Sentence, pointed: list[Point], sets: list[list[Point]]) -
             for total in (sum(each.value for each in parts), *totals):
                 if total and total != size:
                     yield _Derived("share", 100 * size / total, part, in_unit=False)
+    # A margin is one series as a share of another, at one time.
+    is_margin = "margin" in sentence.stem_set or "rate" in sentence.stem_set
+    line = across(facts, counted[0])[:12] if counted and is_margin else []
+    yield from (_Derived("share", 100 * one.value / line[0].value, [one, line[0]], False) for one in line[1:] if line[0].value)
     for one, other in permutations(counted, 2):
-        if other.value and (one.row == other.row or one.column == other.column):
+        if other.value and (one.row == other.row or (one.column == other.column and len(sentence.mentions) > 1)):
             yield _Derived("share", 100 * one.value / other.value, [one, other], in_unit=False)

@@ -38,7 +38,7 @@ def check_judgements(sentence: Sentence) -> Iterator[Finding]:
         elif not named and not _THE_WHOLE.isdisjoint(sentence.words[max(at - 4, 0) : at + 4]):
             # Costs rise in good times too, so they say nothing of the whole.
             all_series = sentence.facts.series
-            yield from _of_series(sentence, at, [each for each in all_series if good_direction(each) > 0] or all_series)
+            yield from _of_series(sentence, at, [each for each in all_series if good_direction(sentence.facts, each) > 0] or all_series)
 
 
 def _of_series(sentence: Sentence, at: int, meant: list[Series]) -> Iterator[Finding]:
@@ -50,7 +50,7 @@ def _of_series(sentence: Sentence, at: int, meant: list[Series]) -> Iterator[Fin
             first = points[0] if len(points) > 1 else series.points[max(series.points.index(points[0]) - 1, 0)]
             change = (points[-1].value - first.value) / (max(abs(first.value), abs(points[-1].value)) or 1)
             if change:
-                moves.append((side * good_direction(series) * max(min(change, 1), -1), first, points[-1]))
+                moves.append((side * good_direction(sentence.facts, series) * max(min(change, 1), -1), first, points[-1]))
     against = [move for move in moves if move[0] < -0.05]
     if len(against) > 0.6 * len(moves):
         _, first, last = against[0]

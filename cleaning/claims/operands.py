@@ -11,7 +11,7 @@ from tabletruth.core.facts import Point, Series, TableFacts
 from tabletruth.core.tokens import stems_of
 
 _EXTREMES = stems_of("highest lowest range peak spread gap best worst top bottom largest smallest")
-_NEXT_IN_RANK = stems_of("next second nearest closest runner rival lead won majority")
+_NEXT_IN_RANK = stems_of("next second nearest closest runner rival lead leader behind won majority")
 _LARGEST_STEP = stems_of("largest biggest sharpest steepest greatest")
 
 
@@ -33,13 +33,15 @@ def pairs(sentence: Sentence, pointed: list[Point], series: list[Series]) -> Ite
         if point.series.timed and not has_both_ends:  # since the step before, the year before and the start
             yield from ((points[at - back], point) for back in {1, _steps_in_year(sentence), at} if 0 < back <= at)
             yield from ((point, later) for later in {*points[at + 1 : at + 2], points[-1]} - {point})
-        elif not point.series.timed and not sentence.stem_set.isdisjoint(_NEXT_IN_RANK):
+        elif not point.series.timed and (len(points) == 2 or not sentence.stem_set.isdisjoint(_NEXT_IN_RANK)):
             yield from ((other, point) for other in sorted(points, key=lambda each: -each.value)[:2] if other is not point)
         if len(line := across(sentence.facts, point)) == 2 and _are_alike(*line):
             yield line[0], line[1]
     for each in series:
         if each.timed and len(each.points) > 1 and not times:
             yield from ((each.points[0], each.points[-1]), (each.points[-2], each.points[-1]))
+        if len(each.points) == 2:
+            yield each.points[0], each.points[1]
         if each.timed and not sentence.stem_set.isdisjoint(_LARGEST_STEP) and len(each.points) > 1:
             steps = sorted(pairwise(each.points), key=lambda step: step[1].value - step[0].value)
             yield from (steps[0], steps[-1])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tabletruth.cleaning.claims.amounts import equal_points, stated_value, written
+from tabletruth.cleaning.claims.amounts import equal_points, may_be_in, stated_value, written
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.reading.binding import bound_scope
 from tabletruth.cleaning.reading.mention import TIME, in_scope
@@ -12,9 +12,9 @@ from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
 from tabletruth.core.tokens import stems_of
 
-_RANGING = stems_of("range vary varying fluctuate oscillate hover span between")
+_RANGING = stems_of("range vary varying fluctuate oscillate hover span between band")
 _NOT_RANGING = UP | DOWN | stems_of("change shift go went move improve turn narrow widen age aged old axis scale")
-_IN_PART = frozenset("mostly most generally mainly typically other others remaining rest".split())
+_IN_PART = frozenset("mostly most generally mainly typically other others remaining rest cheapest top bottom recent past after since".split())
 
 
 def check_ranges(sentence: Sentence) -> Iterator[Finding]:
@@ -34,7 +34,7 @@ def _range(sentence: Sentence, first: Quantity, last: Quantity, is_plain: bool) 
     scope = bound_scope(sentence, last)
     if TIME in sentence.firm_scope(first.start):
         scope[TIME] = sentence.firm_scope(first.start)[TIME]
-    points = [each for each in in_scope(sentence.facts.points, scope) if each.series.is_uniform]
+    points = [each for each in in_scope(sentence.facts.points, scope) if each.series.is_uniform and may_be_in(last, each.series)]
     if not points:
         return
     finding = _judged(sentence, first, last, _groups(sentence, points), bool(scope) or len(sentence.facts.series) == 1)
@@ -71,7 +71,9 @@ def _judged(sentence: Sentence, first: Quantity, last: Quantity, groups: list[li
         fits.append(((abs(below) + abs(above)) / width, below >= 0 and above >= 0, least, most, group))
     off, is_inside, least, most, group = min(fits, key=lambda each: each[0])
     cells = cells_of([least, most])
-    is_round = all(each.hedge or round(each.value / each.step) % 5 == 0 for each in (low, high))
+    # 54.2 to 69.3 is "between 54 and 70".
+    is_rounded_out = all(abs(stated_value(each, point) - each.value) < each.step > point.step for each, point in ((low, least), (high, most)))
+    is_round = is_rounded_out or all(each.hedge or round(each.value / each.step) % 5 == 0 for each in (low, high))
     is_bracket = sentence.word(first.start - 1) == "between" and len(group) == 1 and len(groups) == 1
     if is_inside and (is_bracket or (is_round and (off < 0.6 or len(group) <= 3))):
         return Finding(Kind.BOUND, cells=cells)
@@ -79,5 +81,9 @@ def _judged(sentence: Sentence, first: Quantity, last: Quantity, groups: list[li
     has = written(facts, least) if least.value == most.value else f"{written(facts, least)} to {written(facts, most)}"
     message = f"says {sentence.said(first.start, last.end)} for {most.series.name or 'the values'}; the table has {has}"
     are_ends = all(equal_points(each, [group[0], group[-1]]) for each in (low, high))
+    inside = [point for point in group if low.value <= stated_value(low, point) <= high.value]
+    is_part = not _IN_PART.isdisjoint(sentence.words) or any(each.is_count and each.in_words for each in sentence.quantities)
+    if is_part and len(inside) > 1:  # of some of the values only
+        return Finding(Kind.BOUND, cells=cells_of(inside), degree=0.5)
     is_certain = is_named and not (is_round and is_inside) and not are_ends and _IN_PART.isdisjoint(sentence.words)
     return Finding(Kind.WRONG_RANGE, message, cells, min(off, 2), is_certain)

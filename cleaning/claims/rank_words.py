@@ -11,15 +11,17 @@ _SIDES = {
     **SUPERLATIVES,
     **dict.fromkeys(f"topped tops peak peaked peaking peaks maximum best {_VAGUE}".split(), 1),
     **dict.fromkeys("minimum bottom bottomed trough worst".split(), -1),
-    **dict.fromkeys("fastest quickest slowest oldest youngest".split(), 0),
+    **dict.fromkeys("fastest quickest steepest sharpest snowiest".split(), 1),
+    "slowest": -1,
+    **dict.fromkeys("oldest youngest".split(), 0),
 }
 _ORDINALS = {
     word: rank
     for rank, name in enumerate("first second third fourth fifth sixth seventh eighth ninth tenth".split(), 1)
     for word in (name, f"{rank}{name[-2:]}")
 }
-_PLACING = frozenset("ranked ranks ranking came comes placed finished listed place position spot".split())
-RANK_WORDS = frozenset({*_SIDES, *_PLACING, "high", "low"})
+PLACING = frozenset("ranked ranks ranking came comes placed finished listed place position spot".split())
+RANK_WORDS = frozenset({*_SIDES, *PLACING, "high", "low"})
 
 
 class Rank(NamedTuple):
@@ -31,10 +33,10 @@ class Rank(NamedTuple):
 
 def rank_at(sentence: Sentence, at: int) -> Rank | None:
     word, before, after = sentence.words[at], sentence.word(at - 1), sentence.word(at + 1)
-    if word in _PLACING:
+    if word in PLACING:
         return _placing(sentence, at)
     if word in ("high", "low"):
-        return Rank(1 if word == "high" else -1, 1, 1) if before in ("record", "time") else None
+        return Rank(1 if word == "high" else -1, 1, 1) if before in ("record", "time") or after == "point" else None
     if not _is_superlative(sentence, at):
         return None
     side, is_vague = _SIDES[word], _is_vague(sentence, at)
@@ -43,7 +45,7 @@ def rank_at(sentence: Sentence, at: int) -> Rank | None:
     count = count or next((int(each) for each in (after, before) if each.isdecimal() and len(each) < 3), 0)
     if "next" in lead_in[-2:]:
         return Rank(side, 2, max(count, 2) + 3, is_vague)
-    if "among" in lead_in[-3:] or any(phrase in " ".join(lead_in) for phrase in ("one of", "some of")):
+    if "among" in lead_in[-3:] or lead_in[-1:] in (["other"], ["another"], ["a"]) and word in _VAGUE.split() or any(phrase in " ".join(lead_in) for phrase in ("one of", "some of")):
         return Rank(side, 1, count or max(3, len(sentence.facts.rows) // 2), is_vague)
     if count > 1 and sentence.word(at + 2) not in ("%", "percent"):
         return Rank(side, 1, count, is_vague)
@@ -55,12 +57,14 @@ def _is_vague(sentence: Sentence, at: int) -> bool:
     word, after = sentence.words[at], "".join(sentence.stems[at + 1 : at + 2])
     if word in ("most", "least"):  # "the most reliable" may be the one with the fewest faults
         return bool(after) and after not in sentence.table.stems and after not in ("popular", "common", "frequent", "number")
-    return word in (*_VAGUE.split(), "best", "worst", "bottom") and sentence.stems[at] not in sentence.table.caption_stems
+    return word in (*_VAGUE.split(), "best", "worst", "bottom") and not (sentence.stems[at] in sentence.table.caption_stems and sentence.word(at - 1) == "the")
 
 
 def _is_superlative(sentence: Sentence, at: int) -> bool:
     word, before, after = sentence.words[at], sentence.word(at - 1), sentence.word(at + 1)
     if (before == "at" and word in ("least", "most", "best")) or (word in ("led", "leads", "leading", "top") and "to" in (before, after)):
+        return False
+    if word in ("leader", "top") and not {"trailed", "behind", "below", "at"}.isdisjoint(sentence.words[max(at - 2, 0) : at]):
         return False
     if after in ("gap", "difference", "spread", "line") or sentence.word(at - 1) == "(":
         return False
@@ -79,4 +83,6 @@ def _placing(sentence: Sentence, at: int) -> Rank | None:
     if "last" in near:
         return Rank(-1, 1, 1, is_vague=True)
     rank = next((_ORDINALS[each] for each in near if each in _ORDINALS), 0)
-    return Rank(1, rank, rank, is_vague=len(sentence.facts.series) > 1) if rank else None
+    is_repeated = is_noun and not PLACING.isdisjoint(sentence.words[max(at - 4, 0) : at])  # "finished in third place"
+    is_vague = len(sentence.facts.series) > 1
+    return Rank(1, rank, rank, is_vague) if rank and not is_repeated and "from" not in near + [sentence.word(at - 2)] else None

@@ -3,6 +3,7 @@
 from tabletruth.cleaning.reading.mention import TIME, Mention, without
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Series
+from tabletruth.core.tokens import label_stems
 
 # After such a word, a clause comments on the facts and has a subject of its own.
 _COMMENTS = frozenset(
@@ -24,6 +25,8 @@ def subjects(sentence: Sentence, at: int) -> tuple[list[list[Series]], bool]:
     if not named:
         if stated := [point.series for each in sentence.own_quantities(at) for point in each.points if point.series.timed]:
             return [list(dict.fromkeys(stated))], False
+        if _is_of_each(sentence, at):
+            return [[series] for series in timed[:50] if not sentence.facts.is_total(series.name)], True
         if is_comment or _has_own_subject(sentence, at):
             return [], False
         named = [each for each in sentence.mentions if sentence.names_series(each) and each.start < at][-1:]
@@ -61,6 +64,16 @@ def listed(sentence: Sentence, mentions: list[Mention]) -> list[Mention]:
             break
         count += 1
     return mentions[:count]
+
+
+def _is_of_each(sentence: Sentence, at: int) -> bool:
+    """ "Sales grew in every region", where the regions are the rows."""
+    kinds = {stem for name in sentence.facts.header[:1] for stem in label_stems(name)} - {"year"}
+    clause = sentence.clause_of(at)
+    is_excepted = not {"except", "but", "almost", "nearly", "other"}.isdisjoint(sentence.word_set)
+    return sentence.facts.time_across and not is_excepted and any(
+        sentence.words[each] in ("every", "each", "all") and not kinds.isdisjoint(sentence.stems[each + 1 : each + 3]) for each in clause
+    )
 
 
 def _has_own_subject(sentence: Sentence, at: int) -> bool:

@@ -12,7 +12,7 @@ _VARYING = stems_of("fluctuate volatile volatility erratic swung")
 _MOVING = UP | DOWN | BETTER | WORSE
 _CUES = _MOVING | _FLAT | _VARYING | {"up", "down"}
 _STAYING = stems_of("remain stay held hold kept maintain relatively fairly largely mostly broadly")
-_BEFORE_UP = frozenset("go goes went gone going was were is are been , edged moved crept ticked shot inched".split())
+_BEFORE_UP = frozenset("came come comes go goes went gone going was were is are been , edged moved crept ticked shot inched".split())
 _FORESEEN = frozenset("expected projected forecast forecasted predicted set continued continue continues estimated".split())
 _NO_TREND = frozenset("increasingly contract contracts contracting diminishing".split())
 _STEADILY = stems_of("steady steadily consistent gradual constant progressively continuous uninterrupted unbroken")
@@ -24,10 +24,10 @@ _SHARP = stems_of(
 _PASSING = frozenset(
     """some occasional occasionally before then after followed initial initially later subsequent subsequently briefly
     temporary brief early recent recently currently again except times periods latest last sudden dip dips spike
-    rebound rebounded recovered thereafter one towards end start beginning first""".split()
+    rebound rebounded recovered thereafter one only largest biggest sharpest steepest towards end start beginning first""".split()
 )
 _HEDGES = frozenset("generally general mostly almost nearly fairly relatively largely except roughly despite".split())
-_EVERY_STEP = re.compile(r"\b(?:every|each) (?:\w+ )?(?:year|month|quarter|week|day|season|period)\b|year after year")
+_EVERY_STEP = re.compile(r"\b(?:every|each) (?:\w+ )?(?:year|month|quarter|week|day|season|period)\b|year after year|without (?:a |any )?(?:single )?(?:interruption|break|exception)")
 
 
 class Trend(NamedTuple):
@@ -56,11 +56,13 @@ def _is_claim(sentence: Sentence, at: int) -> bool:
     if stem in ("up", "down"):
         is_limit = after in ("and", "until", "of") or (before, after) == (",", "to")
         return word == stem and before in _BEFORE_UP and not is_limit
+    if word in ("increase", "decrease", "decline", "rise", "fall", "growth") and sentence.word(at - 2).startswith(("interrupt", "end", "revers")):
+        return False
     if stem in _FLAT:
         return _says_flat(sentence, at)
     if word in ("fall", "falls", "falling") and (before in ("in", "the") or after in ("into", "between", "within")):
         return False
-    return after not in ("short", "behind", "back", "rate", "rates")
+    return after not in ("short", "behind", "away", "under", "rate", "rates")
 
 
 def _says_flat(sentence: Sentence, at: int) -> bool:
@@ -72,7 +74,7 @@ def _says_flat(sentence: Sentence, at: int) -> bool:
         return sentence.stems[max(at - 2, 0)] in ("remain", "stay")
     is_state = sentence.stems[at - 1] in _STAYING or sentence.word(at - 1) in ("is", "are", "was", "were", "been")
     is_of_another = "".join(sentence.stems[at + 1 : at + 2]).isalpha() and at + 1 not in sentence.in_label
-    is_of_another = is_of_another and after not in ("over", "throughout", "across", "during", "between", "until")
+    is_of_another = is_of_another and after not in ("over", "throughout", "across", "during", "between", "until", "since")
     return (is_state or word in ("stable", "unchanged", "stagnated", "plateaued")) and not is_of_another
 
 
@@ -95,7 +97,13 @@ def _trend(sentence: Sentence, at: int) -> Trend:
         "slight" if not manner.isdisjoint(_SLIGHT) else "sharp" if not manner.isdisjoint(_SHARP) else "",
         is_evaluative=stem in BETTER or stem in WORSE,
         is_steady=not manner.isdisjoint(_STEADILY),
-        is_strict=_HEDGES.isdisjoint(words) and (is_exact if is_flat else bool(_EVERY_STEP.search(" ".join(words)))),
+        is_strict=_HEDGES.isdisjoint(words) and (is_exact if is_flat else _is_every_step(sentence, at)),
         is_passing=not _PASSING.isdisjoint(words) and "overall" not in words,
         is_hedged=not _HEDGES.isdisjoint(sentence.words),
     )
+
+
+def _is_every_step(sentence: Sentence, at: int) -> bool:
+    text = " ".join(sentence.clause_words(at))
+    # With an amount, "year on year" only says what that is measured against.
+    return bool(_EVERY_STEP.search(text) or ("year on year" in text and not sentence.quantities))

@@ -75,7 +75,9 @@ class _Claim:
     @property
     def is_episode(self) -> bool:
         """Whether it is enough that the claim holds for a while."""
-        return not self.window.is_stated and (self.has_turns or self.trend.is_passing)
+        if self.window.is_stated:
+            return len(self.window.points) > 3 and self.has_turns and self.trend.is_passing
+        return self.has_turns or self.trend.is_passing
 
     def judged(self) -> Finding:
         if self.trend.shape == "varying":
@@ -83,7 +85,7 @@ class _Claim:
         if self.trend.shape == "flat":
             return self._flat()
         points = self.window.points
-        direction = self.trend.direction * (good_direction(self.series) if self.trend.is_evaluative else 1)
+        direction = self.trend.direction * (good_direction(self.sentence.facts, self.series) if self.trend.is_evaluative else 1)
         stated = [each for each in self.sentence.own_quantities(self.trend.at) if each.role == "change" and each.points]
         if measures_change(self.sentence.facts, self.series) and (stated or points[-1].value * direction > 0):
             return Finding(Kind.TREND, cells=cells_of(points[-1:]), degree=0.5)  # "GDP grew" of a positive rate

@@ -7,6 +7,7 @@ from tabletruth.cleaning.claims.counts import count_of_table
 from tabletruth.cleaning.claims.derived import derive
 from tabletruth.cleaning.claims.finding import REASONS, Finding, Kind, cells_of
 from tabletruth.cleaning.claims.placement import misplaced
+from tabletruth.cleaning.claims.rank_words import RANK_WORDS
 from tabletruth.cleaning.claims.units import rescaled, unit_fault
 from tabletruth.cleaning.reading.binding import bound_scope
 from tabletruth.cleaning.reading.mention import TIME, Scope, in_scope
@@ -20,8 +21,6 @@ _BELOW_ZERO = DOWN | stems_of(
     """loss negative minus deficit outflow contract down below less lower fewer used spent recession deflation cut red
     shed sacrifice cost under"""
 )
-_ALL = frozenset("all every each always throughout never both remained".split())
-_NOT_ALL = frozenset("other remaining rest almost nearly except most".split())
 _NEAR = 0.03
 
 
@@ -36,7 +35,8 @@ def check_values(sentence: Sentence) -> Iterator[Finding]:
         # A count or a change equals some cell only by chance, unless cells count or measure changes.
         if quantity.role == "change":
             own = [point for point in own if measures_change(sentence.facts, point.series) or not point.series.timed]
-        if own and not (quantity.is_count and (not scope or len(own) > 2) and count_of_table(sentence, quantity)):
+        is_count = quantity.is_count and (not scope or len(own) > 2)
+        if own and not (is_count and (count_of_table(sentence, quantity) or (quantity.in_words and not scope and not quantity.role))):
             yield _stated(sentence, quantity, own, scope)
         else:
             unmatched.append((quantity, scope, anywhere))
@@ -47,7 +47,8 @@ def check_values(sentence: Sentence) -> Iterator[Finding]:
 
 def _stated(sentence: Sentence, quantity: Quantity, points: list[Point], scope: Scope) -> Finding:
     signed = [point for point in points if point.value * quantity.value >= 0]
-    scene = {TIME: sentence.carried[TIME]} if TIME in sentence.carried and quantity.role != "change" else {}
+    is_extreme = not RANK_WORDS.isdisjoint(sentence.clause_words(quantity.start)) and len(sentence.facts.series) < 4
+    scene = {TIME: sentence.carried[TIME]} if TIME in sentence.carried and quantity.role != "change" and not is_extreme else {}
     in_scene = in_scope(signed or points, scene)
     quantity.points = in_scene or signed or points
     sentence.found_points += quantity.points[:3]
@@ -111,11 +112,6 @@ def _bound(sentence: Sentence, quantity: Quantity, scope: Scope) -> Finding | No
     nearest = min(holding, key=lambda point: gap(quantity, point), default=None)
     if nearest is None or gap(quantity, nearest) > 0.6 or (nearest.series.percent and quantity.scale != 1):
         return None
-    words = sentence.clause_words(quantity.start)
-    is_general = not _ALL.isdisjoint(words) or any(len(mentions) > 1 for each, mentions in scope.items() if each >= 0)
-    failing = [point for point in points if point.series is nearest.series and point not in holding]
-    if failing and is_general and _NOT_ALL.isdisjoint(words):
-        return Finding(Kind.WRONG_RANGE, contrast(sentence, quantity, failing[0]), cells_of(failing))
     return Finding(Kind.BOUND, cells=cells_of(holding), degree=1 if scope else 0.5)
 
 
@@ -131,6 +127,8 @@ def _unfounded(sentence: Sentence, quantity: Quantity, scope: Scope) -> Finding:
         is_finer = abs(abs(stated_value(quantity, nearest)) - abs(quantity.value)) <= nearest.step / 2
         if off <= _NEAR or (quantity.hedge and off <= 3 * _NEAR):
             is_certain = is_pinned and not (quantity.hedge and quantity.round_step > quantity.step) and not is_finer
+            is_certain = is_certain and not (quantity.hedge and off < 0.005)
+            is_certain = is_certain or (is_pinned and quantity.hedge in ("over", "under"))
             return Finding(Kind.NEAR_NUMBER, contrast(sentence, quantity, nearest), [nearest.cell], off, is_certain)
         if scope and len(alike) <= 6 and off < 0.9 and not quantity.is_fraction:
             is_certain = is_pinned and nearest.series.is_uniform and (off < 0.5 or quantity.role == "level")

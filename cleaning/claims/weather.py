@@ -42,7 +42,7 @@ _MIXED = frozenset("mix mixture partly some occasional times moderate from betwe
 
 
 def check_weather(sentence: Sentence) -> Iterator[Finding]:
-    if sentence.table.stems.isdisjoint(_MEASURES):
+    if sentence.table.stems.isdisjoint(_MEASURES) or not sentence.has_timed_series:
         return
     for at, word in enumerate(sentence.words):
         if word not in _BY_WORD or sentence.is_unreal(at) or sentence.word(at + 1) == "of":

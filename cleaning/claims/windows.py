@@ -28,6 +28,9 @@ def windows(sentence: Sentence, at: int, series: Series) -> list[Window]:
         return [Window(points, False), Window([max(points, key=lambda each: each.value), points[-1]], False)]
     if own:
         return _named_times(sentence, at, points, own, levels)
+    later = [each for each in times if 0 < sentence.clauses[each.start] - clause <= 2]
+    if later and words[:1] in (["the"], ["a"], ["its"]) and sentence.word(at + 1) == ",":  # "The only fall, of 5, came in 2019"
+        return _named_times(sentence, at, points, later, levels)
     opening = [each for each in times if each.start < at]
     opening = [each for each in opening if sentence.clauses[each.start] == sentence.clauses[opening[-1].start]]
     is_next_episode = not _NEXT_EPISODE.isdisjoint(sentence.clause_words(at))
@@ -55,7 +58,7 @@ def _baseline(sentence: Sentence, at: int, times: list[Mention]) -> Mention | No
         between = sentence.words[at + 1 : mention.start]
         is_near = mention.start > at and sentence.clauses[mention.start] - sentence.clauses[at] <= 2
         is_compared = not _BEFORE_A_BASELINE.isdisjoint(between) and not _BEFORE_A_BASELINE.isdisjoint(set(between) - {"from", "over"})
-        if is_near and (mention.is_relative or (is_compared and not mention.is_span)):
+        if is_near and mention.lines and (mention.is_relative or (is_compared and not mention.is_span)):
             return mention
     return None
 

@@ -10,7 +10,7 @@ from tabletruth.core.tokens import stems_of
 # Alone, such a word does not point at a label that merely contains it.
 _TOO_GENERAL = stems_of(
     """number total share value amount rate average year percent other more less all most not no one two three new
-    over under up about time level high low first last time day month top people also only very some any out non
+    over under up about time level first last time day month top people also only very some any out non
     overall before after during period change team united city group company co inc ltd million billion dollar older younger old"""
 )
 _CURRENCIES = stems_of("dollar pound rupee franc")
@@ -68,6 +68,7 @@ def _runs(label: Label, places: list[int], tokens: list[str], stems: list[str]) 
         gap = tokens[run[-1] + 1 : at]
         is_range = stems[at][0].isdigit() and stems[run[-1]][0].isdigit()
         is_broken = any(token in _BREAKS and token not in label.text.lower() and not is_range for token in gap)
+        is_broken = is_broken or any(token[-1].isdigit() for token in gap)  # "sold 230 scoops"
         if len(gap) > _LARGEST_GAP or is_broken or any(stems[each] == stems[at] for each in run):
             runs.append([at])
         else:

@@ -19,13 +19,15 @@ _CHANGES = stems_of("growth change increase decrease inflation variation gain de
 _BAD_WHEN_HIGH = stems_of(
     """expense cost liability debt loss unemployment death mortality error defect complaint delay accident injury crime
     pollution emission inflation deficit churn latency downtime failure poverty infection casualty conceded waste
-    absence outage fault incident wait"""
+    absence outage borrowing fault incident wait"""
 )
 
 
-def good_direction(series: Series) -> int:
+def good_direction(facts: TableFacts, series: Series) -> int:
     """1 where more is better, -1 where less is."""
-    return -1 if _BAD_WHEN_HIGH.intersection(label_stems(spaced(series.name))) else 1
+    name = f"{series.name} {facts.title}" if len(facts.series) == 1 else series.name
+    stems = set(label_stems(spaced(name)))
+    return -1 if not _BAD_WHEN_HIGH.isdisjoint(stems) and stems.isdisjoint(("profit", "incom")) else 1
 
 
 def measures_change(facts: TableFacts, series: Series) -> bool:

@@ -11,7 +11,8 @@ _MOST_IN_A_LINE = 7
 def pointed_at(sentence: Sentence, at: int) -> list[Point]:
     """The sentence's own cells first, then those of the sentence before."""
     points = [*sentence.found_points, *_named_by(sentence, sentence, at)]
-    if sentence.before:
+    keys = {each.lines for each in sentence.mentions if not sentence.names_series(each)}
+    if sentence.before and len(keys) < 2:
         columns = sentence.scope(at).get(HEADER)
         earlier = [*sentence.before.found_points, *_named_by(sentence.before, sentence, at)]
         points += in_scope(earlier, {HEADER: columns}) or earlier if columns else earlier
@@ -35,15 +36,15 @@ def _named_by(speaker: Sentence, sentence: Sentence, at: int) -> list[Point]:
     everything: Scope = {}
     for mention in (*sentence.mentions, *speaker.mentions):
         everything.setdefault(mention.dimension, []).append(mention)
-    everything = sentence.carried | everything
+    own, everything = everything, sentence.carried | everything
     keys = [each for each in speaker.mentions if not speaker.names_series(each)]
     if not keys and speaker is sentence:
         keys = [each for mentions in sentence.carried.values() for each in mentions if not sentence.names_series(each)]
     points: list[Point] = []
-    for key in keys[:_MOST_POINTS]:
-        for scope in (everything | sentence.firm_scope(at), everything):
+    for scope in (everything | sentence.firm_scope(at), everything, own):
+        for key in keys[:_MOST_POINTS]:
             points += _line(sentence, key, without(scope, key.dimension))
-    if not keys and len(named := in_scope(sentence.facts.points, everything)) <= _MOST_IN_A_LINE:
+    if not keys and len(named := in_scope(sentence.facts.points, own or everything)) <= (_MOST_IN_A_LINE if own else 3):
         points += named
     return points
 

@@ -25,8 +25,8 @@ NUMBER_WORDS = {
 } | {"dozen": 12}
 _FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _FACTORS = {
-    **dict.fromkeys(["twice", "double", "doubled", "doubling", "twofold"], 2.0),
-    **dict.fromkeys(["triple", "tripled", "tripling", "trebled", "thrice", "threefold"], 3.0),
+    **dict.fromkeys(["twice", "double", "doubled", "doubles", "doubling", "twofold"], 2.0),
+    **dict.fromkeys(["triple", "tripled", "triples", "tripling", "trebled", "thrice", "threefold"], 3.0),
     **dict.fromkeys(["quadruple", "quadrupled", "quadrupling", "fourfold"], 4.0),
     **dict.fromkeys(["halved", "halving"], 0.5),
     **{f"{word}fold": float(value) for word, value in NUMBER_WORDS.items() if value > 4},
@@ -34,14 +34,14 @@ _FACTORS = {
 _HEDGES: dict[str, Hedge] = {
     phrase.strip(): hedge  # type: ignore[misc]
     for hedge, phrases in {
-        "about": "about, around, approximately, approx, roughly, some, circa, close to, near, estimated, ~, ≈",
+        "about": "about, around, approximately, approx, approximated, roughly, some, circa, close to, near, estimated, ~, ≈",
         "almost": "almost, nearly, just under, just below, slightly under, slightly below, slightly less than, "
-        "little under, little less than, just short of, shy of, approaching, nearing, just less than",
+        "little under, little less than, just short of, shy of, approaching, approaches, approached, nearing, just less than",
         "just over": "just over, just above, slightly over, slightly above, slightly more than, little over, "
         "little more than, just more than, barely over",
         "over": "over, above, more than, greater than, higher than, longer than, at least, upwards of, in excess of, "
         "exceed, exceeds, exceeded, exceeding, surpassed, surpassing, surpass, topped, topping, beyond, past, "
-        "passed, crossed, crossing, to top, >",
+        "passed, pass, passes, crossed, crossing, surpasses, broke, to top, >",
         "under": "under, below, less than, fewer than, lower than, shorter than, at most, up to, within, <",
     }.items()
     for phrase in phrases.split(",")
@@ -53,9 +53,10 @@ _NUMBER_START = frozenset("0123456789-−–." + CURRENCY_SIGNS)
 _FILLERS = _BEFORE_AMOUNT | frozenset("about around approximately roughly some almost nearly just over only another further".split())
 _MOVING = UP | DOWN | stems_of("improve gain add shed save cut")
 _GAPS = stems_of("gap difference spread lead change swing")
+_BEFORE_BY = _MOVING | stems_of("up down beat exceed trail won win led lead loss change differ vary miss outnumber surpass edged")
 _AFTER_A_CHANGE = frozenset(
     """more less fewer higher lower larger smaller greater longer shorter faster slower cheaper warmer colder cooler
-    heavier lighter taller older younger better worse extra additional ahead behind apart above below clear short
+    heavier lighter taller older younger better worse quicker dearer wetter drier hotter extra additional ahead behind apart above below clear short
     increase decrease rise fall drop decline growth gain jump reduction improvement lead gap difference""".split()
 )
 _NOT_A_UNIT = (FUNCTION_WORDS | {",", "(", "before", "then", "but", "up", "down"}) - {"per", "s"}
@@ -106,6 +107,8 @@ class Quantity:
             leeway = max(min(round_step * 0.7, size * 0.1), step * 0.6, size * 0.03 * (is_round and size / round_step < 100))
         else:
             leeway = max(min(round_step / 2, size * 0.02) if size >= 1000 else 0, step / 2)
+        if self.is_factor and size < 1 and self.hedge == "over":  # "more than halved"
+            return 0, size
         if self.hedge in ("almost", "under"):
             return size - max(leeway, min(round_step, size * 0.2)), size + step * 0.05
         if self.hedge in ("just over", "over"):
@@ -159,7 +162,7 @@ def _in_digits(token: str, at: int, decimal_comma: bool) -> Quantity | None:
 def _in_words(words: list[str], at: int) -> Quantity | None:
     word, end = words[at], at + 1
     if word in _FACTORS:
-        is_idiom = words[end] in ("digit", "digits", "-", "room")
+        is_idiom = words[end] in ("digit", "digits", "figures", "-", "room") or (word == "twice" and words[end] not in ("as", "the", "that", "its", "their", "what"))
         return None if is_idiom else Quantity(at, end, _FACTORS[word], 1, is_factor=True, in_words=True)
     if word == "half":
         if words[at - 1] in ("first", "second", "latter", "last", "-", "upper", "lower") or words[end] == "-":
@@ -185,8 +188,8 @@ def _in_words(words: list[str], at: int) -> Quantity | None:
             value, end = value + rest.value, rest.end
     if words[end : end + 3] == ["and", "a", "half"]:
         return Quantity(at, end + 3, value + 0.5, 0.1, in_words=True)
-    is_pronoun = value == 1 and words[end] not in SCALES and words[end] != "percent"
-    if is_pronoun and words[at - 1] not in ("only", "just") and not _whole_after(words, end):
+    is_pronoun = value == 1 and words[end] not in SCALES and words[end] not in ("percent", "goal", "point") and words[at - 1] != "least"
+    if is_pronoun and (words[at - 1] not in ("only", "just") or words[at - 2] == "the") and not _whole_after(words, end):
         return None
     return Quantity(at, end, value, 1, in_words=True)
 
@@ -202,7 +205,7 @@ def _add_units(quantity: Quantity, tokens: list[str], words: list[str]) -> None:
         quantity.end += 1 + (word == "per")
     elif word in ("fold", "×") or (word, next_word) == ("-", "fold"):
         quantity.is_factor = True
-    elif word in ("times", "x") and (next_word in ("as", "the", "that", "more", "its", "what") or next_word[-2:] == "er"):
+    elif word in ("times", "x") and quantity.scale == 1 and (next_word in ("as", "the", "that", "more", "its", "their", "what") or next_word[-2:] == "er"):
         quantity.is_factor = next_word not in ("over", "per", "after")
     if words[quantity.start - 1] in ("minus", "negative") or words[quantity.start - 2 : quantity.start] in (["of", "-"], ["to", "-"], ["at", "-"]):
         quantity.value = -abs(quantity.value)
@@ -234,13 +237,20 @@ def _role(words: list[str], quantity: Quantity) -> Role:
     after = [word for word in words[quantity.end : quantity.end + 4] if word != "-"]
     after = list(takewhile(lambda word: word.isalpha() and word not in FUNCTION_WORDS, after))
     is_up_or_down = last in ("up", "down") and not earlier.startswith(("made", "mak", "took", "tak", "add"))
-    if last == "by" or stem(last or "-") in _MOVING or is_up_or_down:
+    is_by = last == "by" and any(stem(word) in _BEFORE_BY or word in _AFTER_A_CHANGE for word in words[: quantity.start])
+    if is_by or stem(last or "-") in _MOVING or is_up_or_down:
         return "change"
     if last in ("of", "was", "is") and stem(earlier or "-") in _MOVING | _GAPS:
         return "change"
     if last in ("to", "at", "from") or last.startswith("reach"):
         return "level"
-    return "change" if any(word in _AFTER_A_CHANGE for word in after) else ""
+    # In "three scored above 80", the comparison is of the next amount.
+    is_hedge = after and after[-1] in _HEDGE_ENDS | {"more", "less", "fewer"} and any(map(_is_amount, words[quantity.end + len(after) :][:3]))
+    return "change" if any(word in _AFTER_A_CHANGE for word in after) and not is_hedge else ""
+
+
+def _is_amount(word: str) -> bool:
+    return word in NUMBER_WORDS or (word[-1:].isdigit() and not (len(word) == 4 and word[:2] in ("19", "20")))
 
 
 def _hedge(words: list[str], quantity: Quantity) -> Hedge:
@@ -249,6 +259,10 @@ def _hedge(words: list[str], quantity: Quantity) -> Hedge:
     end = quantity.start
     while end and words[end - 1] in _BEFORE_AMOUNT:
         end -= 1
+    if words[end - 2 : end] in (["value", "of"], ["mark", "of"], ["threshold", "of"], ["level", "of"]):
+        end -= 2 + (words[end - 3] in ("the", "a"))
+    if words[end - 1].startswith("reach") and {"not", "never", "n't", "none"}.intersection(words[max(end - 5, 0) : end]):
+        return "under"
     if not end or words[end - 1] not in _HEDGE_ENDS:
         return ""
     for length in (3, 2, 1):
@@ -256,7 +270,7 @@ def _hedge(words: list[str], quantity: Quantity) -> Hedge:
             # "over the five years" and "went up to 9" bound nothing.
             if length == 1 and "the" in words[max(end - 2, 0) : end + 1] and words[end - 1] in ("over", "past", "within", "under"):
                 return ""
-            if {"not", "never", "no", "n't"}.intersection(words[max(end - length - 2, 0) : end - length]):
+            if {"not", "never", "no", "n't", "none"}.intersection(words[max(end - length - 2, 0) : end - length]):
                 return {"over": "under", "under": "over"}.get(hedge, hedge)  # type: ignore[return-value]
             return hedge
     return ""

@@ -7,7 +7,7 @@ from tabletruth.cleaning.reading.labels import find_labels
 from tabletruth.cleaning.reading.mention import HEADER, TIME, Mention, Scope, in_scope, without
 from tabletruth.cleaning.reading.quantities import NUMBER_WORDS, Quantity, find_quantities
 from tabletruth.cleaning.reading.table import Table
-from tabletruth.cleaning.reading.times import TIME_UNITS, bare_days, dated_mentions, relative_mentions
+from tabletruth.cleaning.reading.times import END_WORDS, TIME_UNITS, bare_days, dated_mentions, end_mentions, relative_mentions, since_then
 from tabletruth.core.facts import Point, Series
 from tabletruth.core.numbers import SCALES
 from tabletruth.core.periods import Dated, find_periods
@@ -23,7 +23,7 @@ _WISHES = frozenset(
     """need needs should must if would could might hope hopes hoping try tries trying aim whether unless can may
     potential room efforts effort ensure future upcoming""".split()
 )
-_ALL_THE_TIME = frozenset("overall throughout period periods years days months trend".split())
+_ALL_THE_TIME = frozenset("overall throughout period periods years days months trend every each series week twice".split())
 _PRONOUNS = frozenset("it its they their he his she her this that these those".split())
 
 
@@ -40,7 +40,7 @@ class Sentence:
         self.in_label = {at for each in self.mentions for at in range(each.start, each.end)}
         self._add_times()
         in_names = {at for each in self.mentions if each.labels for at in range(each.start, each.end)}
-        in_names.update(at for at, word in enumerate(self.words) if word in NUMBER_WORDS and word in table.heading_stems)
+        in_names.update(at for at, word in enumerate(self.words) if word in NUMBER_WORDS and (word in table.heading_stems or (at and self.tokens[at].istitle() and self.tokens[at - 1].isalpha())))
         self.quantities = find_quantities(self.tokens, self.taken | in_names, self.facts.decimal_comma)
         self._scopes: dict[int, Scope] = {}
         self.found_points: list[Point] = []  # the cells whose values it states
@@ -128,7 +128,7 @@ class Sentence:
         if self.before is None:
             return {}
         known = self.before.carried | self.before.topic
-        if not self.word_set.isdisjoint(_ALL_THE_TIME) and "day" not in self.word_set:
+        if not self.word_set.isdisjoint(_ALL_THE_TIME) and "the day" not in self.text:
             known.pop(TIME, None)
         return {each: mentions for each, mentions in known.items() if mentions and each not in self.mentions_by_clause}
 
@@ -200,6 +200,10 @@ class Sentence:
         if not self.word_set.isdisjoint(TIME_UNITS):
             named = sorted((each for each in self.mentions if each.dimension == TIME), key=lambda each: each.start)
             self.mentions += relative_mentions(self.table, self.words, named, self.time_reached)
+        if not self.word_set.isdisjoint(END_WORDS) and not self.dated and not (self.before and self.before.dated):
+            self.mentions += end_mentions(self.table, self.words)
+        if "then" in self.word_set and self.word((at := self.words.index("then")) - 1) == "since" and self.time_reached:
+            self.mentions.append(since_then(self.table, at, self.time_reached))
         self.mentions.sort(key=lambda each: each.start)
 
     @cached_property

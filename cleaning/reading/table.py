@@ -3,16 +3,15 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from tabletruth.cleaning.reading.mention import HEADER, TIME
-from tabletruth.cleaning.reading.quantities import Quantity, find_quantities
+from tabletruth.cleaning.reading.quantities import NUMBER_WORDS, Quantity, find_quantities
 from tabletruth.core.cells import is_missing, is_number
 from tabletruth.core.facts import TableFacts
 from tabletruth.core.linearize import ROW_SEPARATOR, unprefixed_input
 from tabletruth.core.matches import Match, find_matches
 from tabletruth.core.numbers import cell_number
-from tabletruth.core.periods import Period, find_periods, label_period
+from tabletruth.core.periods import MONTHS, Period, find_periods, label_period
 from tabletruth.core.record import HEADER_ROW, Cell, Record
 from tabletruth.core.tokens import FUNCTION_WORDS, label_stems, spaced, stem, tokenise
 from tabletruth.core.unlinearize import recover
@@ -20,6 +19,7 @@ from tabletruth.core.unlinearize import recover
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _UNIT_PHRASE = re.compile(r"\bin (?:\d|(?:million|billion|thousand|trillion|percent|U\.S\.|euro|GBP|USD)).*")
 _NUMBER = re.compile(r"\d[\d.,]*")
+_NUMBER_STEMS = frozenset(map(stem, NUMBER_WORDS))
 _DIGIT = re.compile(r"\d")
 _LONGEST_LABEL = 160  # characters; a longer cell is prose, which lends its words but is not pointed at
 _WEEKDAYS = {day[:3]: day for day in "monday tuesday wednesday thursday friday saturday sunday".split()}
@@ -34,13 +34,6 @@ class Label:
     forms: tuple[frozenset[str], ...]  # the stems of each way to say it
     units: frozenset[str]
     lines: set[int] = field(default_factory=set)
-
-
-class Wording(NamedTuple):
-    """The numbers and dates inside a piece of text."""
-
-    quantities: tuple[Quantity, ...]
-    periods: tuple[Period, ...]
 
 
 class Table:
@@ -66,21 +59,19 @@ class Table:
         self.stems = self.heading_stems.union(*map(_all_stems, self._texts[1 + len(facts.header) :]))
 
     @cached_property
-    def wordings(self) -> list[Wording]:
-        return [_wording(text) for text in self._texts if _DIGIT.search(text) or len(text) < _LONGEST_LABEL]
-
-    @cached_property
-    def caption_periods(self) -> list[Period]:
-        return list(_wording(self.caption).periods)
+    def caption_periods(self) -> tuple[Period, ...]:
+        return _periods_in(self.caption)
 
     @cached_property
     def named_periods(self) -> list[Period]:
         """The dates in the title and in all text, the time axis apart."""
-        return [period for wording in self.wordings for period in wording.periods]
+        dated = (text for text in self._texts[1:] if _DIGIT.search(text) or not MONTHS.keys().isdisjoint(text.lower().split()))
+        return [*self.caption_periods, *(period for text in dated for period in _periods_in(text))]
 
     @cached_property
     def named_quantities(self) -> list[Quantity]:
-        return [quantity for text in self._texts if _has_number(text) for quantity in _wording(text).quantities]
+        counting = (text for text in self._texts if _DIGIT.search(text) or not _NUMBER_STEMS.isdisjoint(_all_stems(text)))
+        return [quantity for text in counting for quantity in _quantities_in(text)]
 
     @cached_property
     def acronyms(self) -> set[str]:
@@ -162,9 +153,10 @@ def _forms(label: str) -> tuple[tuple[frozenset[str], ...], frozenset[str]]:
     """The stems of a label as written, of its parted words and of its initials; and those of its unit."""
     name = _UNIT_PHRASE.sub("", _BRACKETED.sub(" ", label)).strip() or label
     forms = [frozenset(label_stems(name)), frozenset(label_stems(spaced(name)))]
-    if len(words := name.split()) > 2 and all(word.isalpha() for word in words):
+    units = _all_stems(label) - forms[0] - forms[1] if name != label else frozenset()
+    if 2 <= name.count(" ") <= 5 and name.replace(" ", "").isalpha():
         forms += [frozenset([stem(each)]) for each in _initials(name).split() if len(each) > 2 and stem(each)]
-    return tuple(dict.fromkeys(forms)), frozenset(label_stems(spaced(label))) - forms[0] - forms[1]
+    return tuple(dict.fromkeys(forms)), units
 
 
 @lru_cache(maxsize=1 << 16)
@@ -174,14 +166,13 @@ def _all_stems(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _wording(text: str) -> Wording:
-    tokens = tokenise(text)
-    dated = list(find_periods(tokens))
-    return Wording(tuple(find_quantities(tokens, set())), tuple(each.period for each in dated))
+def _periods_in(text: str) -> tuple[Period, ...]:
+    return tuple(each.period for each in find_periods(tokenise(text)))
 
 
-def _has_number(text: str) -> bool:
-    return bool(_DIGIT.search(text) or re.search(r"(?i)\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twe)", text))
+@lru_cache(maxsize=1 << 14)
+def _quantities_in(text: str) -> tuple[Quantity, ...]:
+    return tuple(find_quantities(tokenise(text), set()))
 
 
 def _initials(text: str) -> str:

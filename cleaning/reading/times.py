@@ -9,9 +9,13 @@ from tabletruth.core.periods import Dated, Period
 
 TIME_UNITS = frozenset(
     word + ending
-    for word in "year month quarter day week season period decade match game round".split()
+    for word in "year month quarter day week season period decade century centuri match game round".split()
     for ending in ("", "s", "es")
 )
+END_WORDS = {
+    **dict.fromkeys("starts started starting begins began beginning".split(), 0),
+    **dict.fromkeys("ends ended ending finishes finished finishing".split(), -1),
+}
 _THROUGH = frozenset({"to", "through", "until", "till", "-", "–", "thru"})
 _FILLERS = frozenset("the year fiscal financial season of end up".split())
 _SINCE = frozenset({"since", "after", "from", "post", "following"})
@@ -56,7 +60,7 @@ def dated_mentions(table: Table, words: list[str], dated: list[Dated]) -> list[M
             lines, is_span = _between(table, period, last), True
         elif lines and (before in _SINCE or words[end : end + 1] in (["onwards"], ["onward"])):
             lines, is_span = order[rank[lines[0]] :], True
-        elif lines and before in _UNTIL:
+        elif lines and (before in _UNTIL or words[max(start - 2, 0) : start] == ["up", "to"]):
             lines, is_span = order[: rank[lines[-1]] + 1], True
         if lines or _is_missing_time(table, period):
             mentions.append(Mention(start, end, TIME, table.facts.time_across, frozenset(lines), is_span=is_span))
@@ -78,6 +82,8 @@ def relative_mentions(table: Table, words: list[str], named: list[Mention], earl
         own = [each for each in named if not each.is_span]
         anchors = [each for each in own if each.start < at][-1:]
         anchor = anchors[0].lines if anchors else earlier or (own[0].lines if own else frozenset())
+        if (word in _LATER or following == "later") and anchor:
+            anchor = frozenset([max(anchor, key=table.time_rank.__getitem__)])
         end, is_relative = at + 1, True
         if word in _AT_THE_END or word in _AT_THE_START:
             if (is_plural and not count) or unit.startswith("decade") or not _is_step(table, unit):
@@ -87,6 +93,8 @@ def relative_mentions(table: Table, words: list[str], named: list[Mention], earl
             lines = order[:size] if word in _AT_THE_START else order[-size - (size > 1) :]
             is_relative = False
         elif word in _SAME and not is_plural and not count and not unit.startswith("period"):
+            if not _EARLIER.isdisjoint(words[at + 1 : at + 6]):  # "the same month a year earlier"
+                continue
             lines, is_relative = list(anchor), False
             if lines and words[start - 1] in _SINCE:
                 lines, count = order[min(map(table.time_rank.__getitem__, lines)) :], len(order)
@@ -94,6 +102,8 @@ def relative_mentions(table: Table, words: list[str], named: list[Mention], earl
             lines = _shifted(table, anchor or frozenset(order[-1:]), unit, -1 if word in _EARLIER else 1)
             is_relative = word in _EARLIER
         elif following in ("earlier", "before", "ago", "prior", "later", "previously") and (count or not is_plural):
+            if not _is_step(table, unit) and not unit.startswith(("year", "decade")):
+                continue
             lines = _shifted(table, anchor, unit, (count or 1) * (1 if following == "later" else -1))
             start, end, is_relative = start + bool(count), at + 2, following != "later"
         else:
@@ -105,6 +115,21 @@ def relative_mentions(table: Table, words: list[str], named: list[Mention], earl
             mention.is_anaphoric = mention.is_firm and not named and word != "this"
             mentions.append(mention)
     return mentions
+
+
+def since_then(table: Table, at: int, earlier: frozenset[int]) -> Mention:
+    lines = list(table.time_rank)[max(map(table.time_rank.__getitem__, earlier)) :]
+    return Mention(at, at + 1, TIME, table.facts.time_across, frozenset(lines), is_firm=False, is_whole=False, is_span=True)
+
+
+def end_mentions(table: Table, words: list[str]) -> list[Mention]:
+    """ "Starts at 5 and ends at 9"."""
+    order = list(table.time_rank)
+    return [
+        Mention(at, at + 1, TIME, table.facts.time_across, frozenset([order[END_WORDS[word]]]), is_whole=False)
+        for at, word in enumerate(words)
+        if word in END_WORDS and words[at + 1 : at + 2] == ["at"]
+    ]
 
 
 def _are_span(before: str, between: list[str]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tabletruth.cleaning.claims.checks import Checked
 from tabletruth.cleaning.claims.finding import CONFIRMING, REASONS, Finding, Kind
+from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.cleaning.scoring.wording import Wording
 
 UP, FREE, DOWN = 1, 0, -1
@@ -26,6 +27,7 @@ FEATURES = {
     "taken_words": FREE,
     "title_share": FREE,
     "repeated_share": DOWN,
+    "is_cut_off": DOWN,
     "labels_named": FREE,
     "partial_labels": FREE,
     "dates": FREE,
@@ -101,7 +103,15 @@ def _of_words(checked: Checked, wording: Wording) -> list[float]:
         words.taken,
         len(title & sentence.stem_set) / (len(title) or 1),
         1 - len(set(pairs)) / len(pairs) if pairs else 0,
+        _is_cut_off(sentence),
         sum(each.is_whole and each.is_firm for each in labels),
         sum(not each.is_whole for each in labels),
         len(sentence.dated),
     ]
+
+
+def _is_cut_off(sentence: Sentence) -> bool:
+    """Whether it breaks off, in a text whose other sentences end properly."""
+    ending = sentence.text.rstrip()[-1:]
+    is_open = ending.isalnum() or ending == ","
+    return is_open and sentence.before is not None and sentence.before.text.rstrip().endswith(".")
