@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from tabletruth.auditing import audit
     from tabletruth.core.errors import TabletruthError
     from tabletruth.core.record import Noise, Record, Reject, Source, Verdict
     from tabletruth.runner import build
@@ -17,6 +18,7 @@ __all__ = [
     "Source",
     "TabletruthError",
     "Verdict",
+    "audit",
     "build",
     "clean",
     "convert",
@@ -26,6 +28,7 @@ __all__ = [
 
 _MODULES = {
     "TabletruthError": "core.errors",
+    "audit": "auditing",
     "build": "runner",
     **dict.fromkeys(["Noise", "Record", "Reject", "Source", "Verdict"], "core.record"),
     **dict.fromkeys(["clean", "convert", "filter", "noise"], "stages"),

@@ -1,7 +1,6 @@
 """The command line. Each command is one call of the public function of its name."""
 
 import functools
-import gc
 import inspect
 import json
 import logging
@@ -17,6 +16,7 @@ from typer import Argument, Option
 
 import tabletruth
 from tabletruth.core.errors import SettingsError, TabletruthError
+from tabletruth.core.memory import rare_collections
 
 app = typer.Typer(
     help="Build table-to-text training sets whose sentences are backed by their tables, and noisy twins of them.",
@@ -32,7 +32,9 @@ Output = Annotated[
     Path, Option("-o", "--output", metavar="OUT", help="A .jsonl, .json, .parquet, .arrow or .csv file.")
 ]
 SkipBad = Annotated[bool, Option("--skip-bad", help="Set unreadable records aside in place of stopping.")]
-Method = Annotated[str | None, Option(metavar="M", help="The cleaner: paper.")]
+Method = Annotated[str | None, Option(metavar="M", help="The cleaner: hybrid (default), rules or paper.")]
+Threshold = Annotated[float | None, Option(metavar="SCORE", help="Keep sentences that score above this.")]
+BatchTokens = Annotated[int | None, Option(metavar="N", help="Most tokens in a batch.")]
 Style = Annotated[
     str | None,
     Option(
@@ -171,18 +173,40 @@ def clean(
     input: Input,
     output: Output,
     method: Method = None,
-    threshold: Annotated[float | None, Option(metavar="SCORE", help="Keep sentences that score above this.")] = None,
+    threshold: Threshold = None,
     model: Model = None,
     revision: Revision = None,
     device: Device = None,
     dtype: Dtype = None,
-    batch_tokens: Annotated[int | None, Option(metavar="N", help="Most tokens in a batch.")] = None,
+    batch_tokens: BatchTokens = None,
     skip_bad: SkipBad = False,
     **reader: Any,
 ) -> None:
     """Judge each sentence against its table, and keep the grounded ones."""
     running = {"model": model, "revision": revision, "device": device, "dtype": dtype, "batch_tokens": batch_tokens}
     tabletruth.clean(input, output, method=method, threshold=threshold, skip_bad=skip_bad, **running, **reader)
+
+
+@_command
+def audit(
+    labelled: Annotated[str, Argument(metavar="LABELLED", help="Records with `sentences` and `labels`.")],
+    method: Method = None,
+    threshold: Threshold = None,
+    model: Model = None,
+    revision: Revision = None,
+    device: Device = None,
+    dtype: Dtype = None,
+    batch_tokens: BatchTokens = None,
+    as_json: Annotated[bool, Option("--json", help="Print the figures and the mistakes as JSON.")] = False,
+    skip_bad: SkipBad = False,
+    **reader: Any,
+) -> None:
+    """Measure a cleaner on labelled sentences, and list its mistakes."""
+    from tabletruth.auditing import audit_lines
+
+    running = {"model": model, "revision": revision, "device": device, "dtype": dtype, "batch_tokens": batch_tokens}
+    result = tabletruth.audit(labelled, method=method, threshold=threshold, skip_bad=skip_bad, **running, **reader)
+    print(json.dumps(result, indent=2) if as_json else "\n".join(audit_lines(result)))
 
 
 @_command
@@ -217,10 +241,10 @@ def _recipe_change(text: str) -> tuple[str, Any]:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # records hold no cycles, and searching them for some takes a fifth of a build
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     try:
-        app(prog_name="tabletruth")
+        with rare_collections():
+            app(prog_name="tabletruth")
     except TabletruthError as error:
         sys.exit(f"error: {' '.join(str(error).splitlines())}")
     except OSError as error:

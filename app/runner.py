@@ -159,7 +159,7 @@ class _Build:
             "sources": [
                 {"name": name, "licence": licence, "records": count} for (name, licence), count in sources.items()
             ],
-            "models": {name: step.checkpoint.signature for name, step in models.items() if step},
+            "models": {name: step.signature for name, step in models.items() if step},
             "seeds": {name: recipe[name]["seed"] for name in ("sample", "split", "noise")},
             "split_method": self._split.method,
             "steps": self._funnel.steps,

@@ -35,7 +35,7 @@ def convert(
 ) -> Any:
     """Reads anything into records, each with its linearized table as `input`."""
     step = Linearize(LinearizeSettings.parse({"style": linearize, "prefix": prefix}))
-    stage = _Stage(data, output, reader_options, skip_bad)
+    stage = Stage(data, output, reader_options, skip_bad)
     return stage.finish(step(stage.read()))
 
 
@@ -47,15 +47,15 @@ def filter(
     **options: Any,
 ) -> Any:
     """Drops sparse and duplicate tables, to the file or list `rejects`, or else to a file beside `output`."""
-    step = Filter(FilterSettings.parse(_step_options(options)))
-    stage = _Stage(data, output, options, skip_bad=True, rejects=rejects)
+    step = Filter(FilterSettings.parse(step_options(options)))
+    stage = Stage(data, output, options, skip_bad=True, rejects=rejects)
     return stage.finish(step(stage.read()), keep_empty_rejects=True)
 
 
 def clean(data: Any, output: PathLike | None = None, *, skip_bad: bool = False, **options: Any) -> Any:
     """Judges each sentence against its table, and keeps the grounded ones."""
-    settings = CleanSettings.parse(_step_options(options))
-    stage = _Stage(data, output, options, skip_bad)
+    settings = CleanSettings.parse(step_options(options))
+    stage = Stage(data, output, options, skip_bad)
     records = stage.read(needs_text=True)
     cleaned = list(Clean(settings)(records))
     log.info("Kept {sentences_kept:,} of {sentences:,} sentences.".format(**cleaning_figures(cleaned)))
@@ -64,15 +64,15 @@ def clean(data: Any, output: PathLike | None = None, *, skip_bad: bool = False, 
 
 def noise(data: Any, output: PathLike | None = None, *, skip_bad: bool = False, **options: Any) -> Any:
     """Adds one ungrounded sentence to each summary, and records its span."""
-    settings = NoiseSettings.parse(_step_options(options))
-    stage = _Stage(data, output, options, skip_bad, needs_table=False)
+    settings = NoiseSettings.parse(step_options(options))
+    stage = Stage(data, output, options, skip_bad, needs_table=False)
     records = stage.read(needs_text=True)
     noisy = list(Gpt2Noise(settings)(records))
     log.info("Added noise to {noised:,} of {chosen:,} summaries.".format(**noise_figures(records, noisy, settings)))
     return stage.finish(noisy)
 
 
-class _Stage:
+class Stage:
     """The reading and writing around a step. It checks the output's path before any work is done."""
 
     def __init__(
@@ -136,6 +136,6 @@ class _Stage:
         return held_like(self._data, records)
 
 
-def _step_options(options: dict[str, Any]) -> dict[str, Any]:
+def step_options(options: dict[str, Any]) -> dict[str, Any]:
     """Takes out all options but the reader's, so that a misspelt one is reported against the step's."""
     return {key: options.pop(key) for key in list(options) if key not in ReadSettings.model_fields}

@@ -1,21 +1,22 @@
 """The cleaning step: a method judges each sentence, and the summary keeps those that pass."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 from typing import Any, Literal
 
 from pydantic import PositiveInt, model_validator
 
-from tabletruth.cleaning.hybrid import HybridMethod
+from tabletruth.cleaning.hybrid import NOT_ENGLISH, HybridMethod
 from tabletruth.cleaning.nli import NliModel
 from tabletruth.cleaning.paper import PaperMethod
 from tabletruth.cleaning.scoring import fitted
 from tabletruth.core.errors import InputError
+from tabletruth.core.memory import rare_collections
 from tabletruth.core.models import Checkpoint, ModelSettings
 from tabletruth.core.progress import log, progress
 from tabletruth.core.record import Record, Verdict
-from tabletruth.core.sentences import Span, sentence_spans
+from tabletruth.core.sentences import sentence_spans
 from tabletruth.core.settings import Share
 from tabletruth.core.text import counted
 
@@ -54,31 +55,42 @@ class Clean:
 
     def __call__(self, records: Iterable[Record]) -> Iterator[Record]:
         records = list(records)
+        partial = 0
+        for record, verdicts in zip(records, self.verdicts(records), strict=True):
+            is_whole = record.sentences is None or _covers(record.summary, verdicts)
+            partial += not is_whole
+            yield with_verdicts(record, verdicts, is_whole)
+        if partial:
+            log.warning(
+                f"Text that is not among `sentences` goes unchecked, so it is left out of {counted(partial, 'record')}."
+            )
+
+    def verdicts(self, records: Sequence[Record]) -> Iterator[list[Verdict]]:
+        """For each record, the verdicts on its sentences."""
         for record in records:
             if record.has_text and not record.has_table and not record.input.strip():
                 raise InputError(
                     f"record {record.id}: has no table to check its summary against; filter the input first"
                 )
         spans = [sentence_spans(record) for record in records]
-        if partial := sum(not _covers(record.summary, own) for record, own in zip(records, spans, strict=True)):
-            log.warning(
-                f"Text that is not among `sentences` goes unchecked, so it is left out of {counted(partial, 'record')}."
-            )
         foreign = 0
         with progress("Cleaning", "sentences", sum(map(len, spans))) as bar:
             for start in range(0, len(records), _RECORDS_AT_ONCE):
                 part = slice(start, start + _RECORDS_AT_ONCE)
-                verdicts = self._method.judge(records[part], spans[part], bar.update)
-                foreign += sum(verdict.reason == "not_english" for own in verdicts for verdict in own)
-                yield from map(with_verdicts, records[part], verdicts)
+                with rare_collections():
+                    judged = self._method.judge(records[part], spans[part], bar.update)
+                foreign += sum(verdict.reason == NOT_ENGLISH for own in judged for verdict in own)
+                yield from judged
         if foreign:
-            log.warning(f"Only English can be checked: kept {counted(foreign, 'sentence')} unchecked, as not_english.")
+            log.warning(
+                f"Only English can be checked: kept {counted(foreign, 'sentence')} unchecked, as {NOT_ENGLISH}."
+            )
 
 
-def with_verdicts(record: Record, verdicts: list[Verdict]) -> Record:
-    """The record with only its kept sentences, in their order and spelling."""
+def with_verdicts(record: Record, verdicts: list[Verdict], is_whole: bool) -> Record:
+    """The record with only its kept sentences, in their order and spelling. `is_whole`: all its text was judged."""
     kept = [verdict.keep for verdict in verdicts]
-    if all(kept) and _covers(record.summary, [(verdict.start, verdict.end) for verdict in verdicts]):
+    if all(kept) and is_whole:
         return replace(record, verdicts=verdicts or record.verdicts)
     summary, end = "", None
     for verdict in compress(verdicts, kept):
@@ -97,5 +109,5 @@ def with_verdicts(record: Record, verdicts: list[Verdict]) -> Record:
     )
 
 
-def _covers(summary: str, spans: list[Span]) -> bool:
-    return "".join(summary.split()) == "".join("".join(summary[start:end] for start, end in spans).split())
+def _covers(summary: str, verdicts: list[Verdict]) -> bool:
+    return "".join(summary.split()) == "".join("".join(verdict.text for verdict in verdicts).split())

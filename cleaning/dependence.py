@@ -6,8 +6,12 @@ from tabletruth.cleaning.reading.mention import TIME
 from tabletruth.cleaning.reading.sentence import Sentence
 
 _LINK = r"(?:(?:however|moreover|furthermore|additionally|but|and|yet|still|overall) (?:, )?)?"
-_VERB = r"(?:is|was|are|were|has|had|have|represents?|represented|marks?|marked|means?|meant|makes?|made|compares?|equals?)"
-_OF_A_VALUE = r"(?:figure|number|value|amount|share|rate|total|sum|increase|decrease|rise|fall|drop|decline|growth|peak)s?"
+_VERB = (
+    r"(?:is|was|are|were|has|had|have|represents?|represented|marks?|marked|means?|meant|makes?|made|compares?|equals?)"
+)
+_OF_A_VALUE = (
+    r"(?:figure|number|value|amount|share|rate|total|sum|increase|decrease|rise|fall|drop|decline|growth|peak)s?"
+)
 # These take their very content from the sentence before.
 _CONTINUES = re.compile(
     rf"""{_LINK}(?:(?:this|that|it|these|they)\ (?:is|was|were|are)\ (?:\w+\ )?followed\ by | followed\ by

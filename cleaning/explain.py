@@ -1,8 +1,8 @@
 """The reason code, message and evidence of a verdict."""
 
+from tabletruth.cleaning.claims.checks import Checked
 from tabletruth.cleaning.claims.finding import CONFIRMING, MOST_EVIDENCE, REASONS, Finding, Kind
 from tabletruth.cleaning.scoring import fitted
-from tabletruth.cleaning.claims.checks import Checked
 from tabletruth.cleaning.scoring.second_opinion import Opinion
 from tabletruth.core.record import Cell
 
@@ -44,10 +44,16 @@ def _dropped(checked: Checked, opinion: Opinion | None) -> tuple[str, str, list[
     faults = [finding for finding in checked.findings if finding.kind in REASONS]
     wording = fitted.wording()
     # A sentence about something else misses the table's numbers too, but that is not what is wrong with it.
-    if checked.words.added and wording.outside_score(checked.words) > _OUTSIDE_WORDING and not checked.has_certain_fault:
+    if (
+        checked.words.added
+        and wording.outside_score(checked.words) > _OUTSIDE_WORDING
+        and not checked.has_certain_fault
+    ):
         faults = [finding for finding in faults if finding.kind in _LACKING]
     if faults:
-        worst = max(faults, key=lambda each: (each.is_certain, each.kind not in _LACKING, each.kind is not Kind.OUTSIDE_NAME))
+        worst = max(
+            faults, key=lambda each: (each.is_certain, each.kind not in _LACKING, each.kind is not Kind.OUTSIDE_NAME)
+        )
         return REASONS[worst.kind], worst.message, [worst]
     if opinion and opinion.contradiction > 0.5:
         return "contradicted", f"goes against the table (contradiction {opinion.contradiction:.2f})", []

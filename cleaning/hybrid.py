@@ -1,23 +1,39 @@
 """The cleaner that reads tables: exact checks of each claim and, where they leave doubt, an NLI model."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from tabletruth.cleaning.claims.checks import Checked, checked_summary
 from tabletruth.cleaning.dependence import leans_on_dropped
 from tabletruth.cleaning.explain import explained
 from tabletruth.cleaning.language import foreign_sentences
 from tabletruth.cleaning.nli import NliModel
+from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.cleaning.scoring import fitted
 from tabletruth.cleaning.scoring.features import summary_features
 from tabletruth.cleaning.scoring.second_opinion import Opinion, is_in_doubt, nli_features
 from tabletruth.core.record import Record, Verdict
 from tabletruth.core.sentences import Span
 
+NOT_ENGLISH = "not_english"
 MOST_WORDS = 250
 # A certain fault shrinks the score by this much: it drops under any sensible threshold, and scores keep their order.
-CERTAIN_FAULT = 0.1
+_CERTAIN_FAULT = 0.1
+# Enough to score at once in NumPy. More parsed tables in memory only keep the garbage collector busy.
+_RECORDS_AT_ONCE = 16
+
+
+@dataclass(slots=True)
+class _Case:
+    """A sentence on its way to a verdict."""
+
+    text: str
+    span: Span
+    checked: Checked
+    is_foreign: bool
+    log_odds: float = 0.0
+    opinion: Opinion | None = None
 
 
 class HybridMethod:
@@ -31,61 +47,76 @@ class HybridMethod:
         self, records: Sequence[Record], spans: Sequence[list[Span]], advance: Callable[[int], object]
     ) -> list[list[Verdict]]:
         """The verdicts on each record's sentences. `advance` is told of the sentences done."""
-        texts = [[record.summary[start:end] for start, end in own] for record, own in zip(records, spans, strict=True)]
-        readable = [["" if _is_too_long(text) else text for text in own] for own in texts]
-        summaries = list(map(checked_summary, records, readable))
-        checked = [each for summary in summaries for each in summary]
-        if not checked:
-            return [[] for _ in records]
-        rows = [row for summary in summaries for row in summary_features(summary, fitted.wording())]
-        log_odds = fitted.trees("rules").log_odds(rows).tolist()
-        foreign = [each for summary in summaries for each in foreign_sentences([one.sentence for one in summary])]
-        asked = [at for at, each in enumerate(checked) if self._model and not foreign[at] and is_in_doubt(each, log_odds[at])]
-        advance(len(checked) - len(asked))
-        opinions = {}
+        verdicts: list[list[Verdict]] = []
+        waiting: dict[int, list[_Case]] = {}
+        asked: list[_Case] = []
+        for summary in _scored(records, spans):
+            in_doubt = [
+                case
+                for case in summary
+                if self._model and not case.is_foreign and is_in_doubt(case.checked, case.log_odds)
+            ]
+            if in_doubt:
+                waiting[len(verdicts)] = summary
+                asked += in_doubt
+            verdicts.append([] if in_doubt else self._verdicts(summary))
+            advance(len(summary) - len(in_doubt))
         if self._model and asked:
-            extra = nli_features(self._model, [checked[at] for at in asked], [log_odds[at] for at in asked], advance)
-            for at, features, change in zip(asked, extra, fitted.trees("hybrid").log_odds(extra).tolist(), strict=True):
-                log_odds[at] += change
-                opinions[at] = features
-        places = iter(range(len(checked)))
-        return [
-            _without_orphans(
-                summary,
-                [
-                    self._verdict(checked[at], text, span, log_odds[at], foreign[at], opinions.get(at))
-                    for text, span, at in zip(own_texts, own_spans, places, strict=False)
-                ],
-            )
-            for summary, own_texts, own_spans in zip(summaries, texts, spans, strict=True)
-        ]
+            opinions = nli_features(self._model, [(case.checked, case.log_odds) for case in asked], advance)
+            for case, opinion, change in zip(asked, opinions, fitted.trees("hybrid").log_odds(opinions), strict=True):
+                case.opinion, case.log_odds = opinion, case.log_odds + float(change)
+        for index, summary in waiting.items():
+            verdicts[index] = self._verdicts(summary)
+        return verdicts
 
-    def _verdict(
-        self, checked: Checked, text: str, span: Span, log_odds: float, is_foreign: bool, opinion: Opinion | None
-    ) -> Verdict:
-        if _is_too_long(text):
-            return Verdict(text, *span, False, 0.0, "too_long", f"too long to check: over {MOST_WORDS} words")
-        if is_foreign:
-            return Verdict(text, *span, True, 0.5, "not_english", "not English, so it was kept unchecked")
-        score = round(score_of(log_odds, checked.has_certain_fault), 4)
+    def _verdicts(self, summary: list[_Case]) -> list[Verdict]:
+        verdicts: list[Verdict] = []
+        kept: list[Sentence] = []
+        for case in summary:
+            verdict = self._verdict(case)
+            follows_a_gap = verdict.keep and bool(verdicts) and not verdicts[-1].keep and not case.is_foreign
+            if follows_a_gap and leans_on_dropped(case.checked.sentence, kept):
+                message = "makes no sense without the sentence before it, which was dropped"
+                verdict = replace(verdict, keep=False, reason="depends_on_dropped", message=message)
+            elif verdict.keep:
+                kept.append(case.checked.sentence)
+            verdicts.append(verdict)
+        return verdicts
+
+    def _verdict(self, case: _Case) -> Verdict:
+        if _is_too_long(case.text):
+            return Verdict(case.text, *case.span, False, 0.0, "too_long", f"too long to check: over {MOST_WORDS} words")
+        if case.is_foreign:
+            return Verdict(case.text, *case.span, True, 0.5, NOT_ENGLISH, "not English, so it was kept unchecked")
+        score = score_of(case.log_odds, case.checked.has_certain_fault)
         keep = score > self._threshold
-        return Verdict(text, *span, keep, score, *explained(checked, keep, opinion))
+        reason, message, evidence = explained(case.checked, keep, case.opinion)
+        return Verdict(case.text, *case.span, keep, round(score, 4), reason, message, evidence)
 
 
 def score_of(log_odds: float, has_certain_fault: bool) -> float:
-    return (1 + math.tanh(log_odds / 2)) / 2 * (CERTAIN_FAULT if has_certain_fault else 1)
+    return (1 + math.tanh(log_odds / 2)) / 2 * (_CERTAIN_FAULT if has_certain_fault else 1)
+
+
+def _scored(records: Sequence[Record], spans: Sequence[list[Span]]) -> Iterator[list[_Case]]:
+    """Each record's sentences, with the log odds that the checks alone give them."""
+    for start in range(0, len(records), _RECORDS_AT_ONCE):
+        part = slice(start, start + _RECORDS_AT_ONCE)
+        summaries = list(map(_cases, records[part], spans[part]))
+        rows = [
+            row for cases in summaries for row in summary_features([each.checked for each in cases], fitted.wording())
+        ]
+        all_log_odds = fitted.trees("rules").log_odds(rows).tolist() if rows else []
+        for case, log_odds in zip((case for cases in summaries for case in cases), all_log_odds, strict=True):
+            case.log_odds = log_odds
+        yield from summaries
+
+
+def _cases(record: Record, spans: list[Span]) -> list[_Case]:
+    texts = [record.summary[start:end] for start, end in spans]
+    summary = checked_summary(record, ["" if _is_too_long(text) else text for text in texts])
+    return list(map(_Case, texts, spans, summary, foreign_sentences([each.sentence for each in summary])))
 
 
 def _is_too_long(text: str) -> bool:
     return len(text) > 2 * MOST_WORDS and (len(text.split()) > MOST_WORDS or len(text) > 20 * MOST_WORDS)
-
-
-def _without_orphans(summary: list[Checked], verdicts: list[Verdict]) -> list[Verdict]:
-    for index in range(1, len(verdicts)):
-        verdict = verdicts[index]
-        if verdict.keep and not verdicts[index - 1].keep and verdict.reason != "not_english":
-            kept = [each.sentence for each, earlier in zip(summary, verdicts[:index], strict=False) if earlier.keep]
-            if leans_on_dropped(summary[index].sentence, kept):
-                message = "makes no sense without the sentence before it, which was dropped"
-                verdicts[index] = replace(verdict, keep=False, reason="depends_on_dropped", message=message)
-    return verdicts

@@ -6,26 +6,27 @@ from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.cleaning.scoring.fitted import vocabulary
 
 # Common in English, and no words of the other languages that are written in Latin letters.
-_ONLY_ENGLISH = frozenset("the and with from that this which were than their its has have been by it".split())
+_ONLY_ENGLISH = frozenset("the and with from that this which were than their its".split())
 
 
 def foreign_sentences(summary: Sequence[Sentence]) -> list[bool]:
     """A short sentence, which says little of its language, goes with the rest of its summary."""
     counts = [_word_counts(sentence) for sentence in summary]
     is_foreign = _is_foreign(*map(sum, zip(*counts, strict=True))) if counts else False
-    return [_is_foreign(known, unknown) if known + unknown > 5 else is_foreign and unknown >= known for known, unknown in counts]
+    return [
+        _is_foreign(known, unknown) if known + unknown > 5 else is_foreign and unknown >= known
+        for known, unknown in counts
+    ]
 
 
 def _word_counts(sentence: Sentence) -> tuple[int, int]:
     """How many words are English and how many not. Names are neither."""
-    if len(_ONLY_ENGLISH & sentence.word_set) > 1:
+    if not _ONLY_ENGLISH.isdisjoint(sentence.tokens) or sentence.word(0) in _ONLY_ENGLISH:
         return len(sentence.words), 0
     known = unknown = 0
     for token, stem in zip(sentence.tokens, sentence.stems, strict=True):
-        if token in _ONLY_ENGLISH or token == "The":
-            known += 2
-        elif token.isalpha() and not token[0].isupper():
-            if stem in vocabulary() or (not stem and len(token) > 1):
+        if token.isalpha() and not token[0].isupper():
+            if stem in vocabulary() or token.endswith(("ed", "ly", "ies")) or (not stem and len(token) > 1):
                 known += len(token) > 3 or not stem
             else:
                 # Chinese and Thai set no spaces between words.

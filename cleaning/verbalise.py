@@ -11,18 +11,18 @@ from tabletruth.core.text import fold
 from tabletruth.core.tokens import label_stems
 
 # In characters. A short premise is both faster and more accurate; rows of text need more room than numbers.
-_ROOM_FOR_NUMBERS, _ROOM_FOR_TEXT = 330, 600
+TITLE_ROOM, _ROOM_FOR_NUMBERS, _ROOM_FOR_TEXT = 200, 330, 700
 
 
 def premise(sentence: Sentence) -> str:
     facts = sentence.facts
-    title = fold(sentence.table.caption)[:200]
+    title = fold(sentence.table.caption)[:TITLE_ROOM]
     if facts.is_mostly_text:
         parts, room = _rows(sentence), _ROOM_FOR_TEXT
-        text = f"{title}." if title else ""
+        text = f"{title}." if title and len(facts.header) != 2 else ""
     else:
         parts, room = _numbers(sentence), _ROOM_FOR_NUMBERS
-        text = f"The table shows {title or ' and '.join(facts.header)[:200]}."
+        text = f"The table shows {title or ' and '.join(facts.header)[:TITLE_ROOM]}."
     for index, part in enumerate(parts):
         if index and len(text) + len(part) > room:
             break
@@ -38,10 +38,19 @@ def _rows(sentence: Sentence) -> Iterator[str]:
     for row in sorted(range(len(shared)), key=lambda row: -shared[row]):
         cells = facts.rows[row]
         if len(cells) == 2:
-            yield f"{cells[0]}: {cells[1]}."
+            yield _fact(fold(facts.title)[:TITLE_ROOM], *cells)
         else:
             named = zip(facts.header, cells, strict=True)
             yield ", ".join(f"{name} is {cell}" if name else cell for name, cell in named if not is_missing(cell)) + "."
+
+
+def _fact(title: str, name: str, value: str) -> str:
+    """A model cannot count a list, so it is told how long one is."""
+    items = value.split("; ")
+    subject = f"{name} of {title}" if title else name
+    if len(items) == 1:
+        return f"The {subject} is {value}."
+    return f"The {len(items)} {subject} are {', '.join(items[:-1])} and {items[-1]}."
 
 
 def _numbers(sentence: Sentence) -> Iterator[str]:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress
 from operator import not_
 
 from tabletruth.core.cells import is_missing, rectangle
-from tabletruth.core.numbers import Number, cell_number, label_scale, uses_decimal_comma
+from tabletruth.core.numbers import cell_number, column_numbers, label_scale, uses_decimal_comma
 from tabletruth.core.record import HEADER_ROW, Cell
 from tabletruth.core.timeline import Timeline, find_timeline
 from tabletruth.core.tokens import spaced
@@ -21,6 +21,8 @@ _TOTAL_LABEL = re.compile(
 _FACT_SHEET = re.compile(r"field|key|property|attribute|spec|specification|parameter", re.IGNORECASE)
 _UNIT_IN_NAME = re.compile(r"\(([^()=]{1,12})\)")
 _TIME_HEADER = re.compile(r"year|date|season|period|month|time|\bfy\b|^$", re.IGNORECASE)
+
+_Number = tuple[float, float, float, str]  # value, step, scale and unit
 
 
 @dataclass(slots=True, eq=False)
@@ -56,14 +58,14 @@ class TableFacts:
         """`unit_note` is other text that may give the scale, such as a chart's axis label."""
         self.title = title
         self.header, self.rows = rectangle(header, rows)
-        self.columns: list[Sequence[str]] = list(zip(*self.rows, strict=True)) or [()] * len(self.header)
+        self.columns: list[tuple[str, ...]] = list(zip(*self.rows, strict=True)) or [()] * len(self.header)
         self.decimal_comma = uses_decimal_comma(map("\n".join, self.columns))
         self._caption = f"{unit_note} {title}"
         self.time_column: int | None = None
         self.timeline = self._timeline_across() or self._timeline_down()
         self.time_across = self.timeline is not None and self.time_column is None
         numbers = {
-            column: [cell_number(cell, self.decimal_comma) for cell in cells]
+            column: column_numbers(cells, self.decimal_comma)
             for column, cells in enumerate(self.columns)
             if column != self.time_column
         }
@@ -75,6 +77,7 @@ class TableFacts:
         found = self._row_series(numbers) if self.time_across else self._column_series(numbers)
         self.series = [series for series in found if series.points]
         self.points = [point for series in self.series for point in series.points]
+        self.has_timed_series = any(series.timed for series in self.series)
 
     @cached_property
     def is_mostly_text(self) -> bool:
@@ -101,18 +104,23 @@ class TableFacts:
         return _TOTAL_LABEL.fullmatch(label) is not None
 
     def without_totals(self, points: Iterable[Point]) -> list[Point]:
-        return [point for point in points if point.row not in self._total_rows]
+        totals = self._total_rows
+        return [point for point in points if point.row not in totals] if totals else list(points)
 
     @cached_property
     def _total_rows(self) -> set[int]:
-        if self.time_across:
+        if self.time_across or (self.timeline and self.timeline.is_bare and len(self.text_columns) == 1):
             return set()
         return {row for row, label in enumerate(self.columns[self.label_column]) if self.is_total(label)}
+
+    @cached_property
+    def _table_scale(self) -> float:
+        return label_scale(" ; ".join([*self.header[:1], self._caption]))
 
     def _timeline_across(self) -> Timeline | None:
         if len(self.header) < 3:
             return None
-        timeline = find_timeline(["", *self.header[1:]])
+        timeline = find_timeline(("", *self.header[1:]))
         if timeline is None or len(timeline.order) < 2:
             return None
         # With months down and years across, the months are the series.
@@ -131,41 +139,43 @@ class TableFacts:
                 return timeline
         return None
 
-    def _mostly_numbers(self, column: int, numbers: list[Number | None]) -> bool:
+    def _mostly_numbers(self, column: int, numbers: Sequence[_Number | None]) -> bool:
         if None not in numbers:
             return bool(numbers)
-        if column == 0 and len(self.header) > 1 and not all(map(is_missing, compress(self.columns[0], map(not_, numbers)))):
-            return False  # ages such as "16", "17" and "Over 49"
-        words = sum(not number and not is_missing(cell) for number, cell in zip(numbers, self.columns[column], strict=True))
-        return len(numbers) - numbers.count(None) > 2 * words
+        worded = (not is_missing(cell) for cell in compress(self.columns[column], map(not_, numbers)))
+        if column == 0 and len(self.header) > 1:  # ages such as "16", "17" and "Over 49" are labels
+            return not any(worded) and any(numbers)
+        return len(numbers) - numbers.count(None) > 2 * sum(worded)
 
-    def _row_series(self, numbers: dict[int, list[Number | None]]) -> Iterable[Series]:
+    def _row_series(self, numbers: dict[int, Sequence[_Number | None]]) -> Iterable[Series]:
         assert self.timeline
         dated = [column for column in self.timeline.order if column in numbers]
         for row, cells in enumerate(self.rows):
             name = " ".join(cells[column] for column in self.text_columns if column not in dated)
-            yield self._series(name, [(numbers[column][row], row, column) for column in dated], timed=True)
+            yield self._series(
+                name, [(found, row, column) for column in dated if (found := numbers[column][row])], timed=True
+            )
         for column in numbers.keys() - dated:  # such as "Total" or "Change"
-            yield self._series(self.header[column], [(each, row, column) for row, each in enumerate(numbers[column])])
+            yield self._series(
+                self.header[column], [(each, row, column) for row, each in enumerate(numbers[column]) if each]
+            )
 
-    def _column_series(self, numbers: dict[int, list[Number | None]]) -> Iterable[Series]:
+    def _column_series(self, numbers: dict[int, Sequence[_Number | None]]) -> Iterable[Series]:
         groups = self._rows_by_entity()
-        timed_rows = {row for rows in groups.values() for row in rows}
-        other_rows = [row for row in range(len(self.rows)) if row not in timed_rows]
+        other_rows = sorted(set(range(len(self.rows))).difference(*groups.values()))
         for column, found in numbers.items():
             name, is_uniform = self.header[column], column in self._numeric
-            for entity, rows in groups.items():
-                cells = [(found[row], row, column) for row in rows]
-                yield self._series(f"{entity} {name}".strip(), cells, is_uniform, is_uniform)
-            if other_rows:
-                yield self._series(name, [(found[row], row, column) for row in other_rows], False, is_uniform)
+            for entity, rows in (*groups.items(), (None, other_rows)):
+                if cells := [(each, row, column) for row in rows if (each := found[row])]:
+                    is_timed = is_uniform and entity is not None
+                    yield self._series(f"{entity} {name}" if entity else name, cells, is_timed, is_uniform)
 
     def _rows_by_entity(self) -> dict[str, list[int]]:
         """The timed rows. A long table, which has a row for each entity and time, is parted by entity."""
         if self.timeline is None or self.time_column is None:
             return {}
         times, order = self.columns[self.time_column], self.timeline.order
-        if len({times[row] for row in order}) > 0.6 * len(order):
+        if len(set(map(times.__getitem__, order))) > 0.6 * len(order):
             return {"": order}
         for column in self.text_columns:
             entities = self.columns[column]
@@ -177,20 +187,26 @@ class TableFacts:
         return {}
 
     def _series(
-        self, name: str, cells: list[tuple[Number | None, int, int]], timed: bool = False, is_uniform: bool = True
+        self, name: str, found: list[tuple[_Number, int, int]], timed: bool = False, is_uniform: bool = True
     ) -> Series:
-        found = [(number, row, column) for number, row, column in cells if number]
-        units = {number.unit.removesuffix("s") for number, _, _ in found}
+        kinds = {number[2:] for number, _, _ in found}  # of scale and unit
+        units = {unit.removesuffix("s") for _, unit in kinds}
         is_uniform = is_uniform and len(units - {""}) < 2 and (timed or not _FACT_SHEET.fullmatch(self.header[0]))
-        percent = "%" in units or "percent" in units or _PERCENT_LABEL.search(name) is not None
-        unit = "".join(_UNIT_IN_NAME.findall(name)[-1:]) or max(units, default="")
-        scale = own_scale = max((number.scale for number, _, _ in found), default=1.0)
+        is_named_percent, named_unit, named_scale = _measure(name)
+        percent = "%" in units or "percent" in units or is_named_percent
+        unit = named_unit or max(units, default="")
+        scale = own_scale = max(kinds, default=(1.0,))[0]
         if scale == 1 and not percent:
-            named = (label_scale(label) for label in (spaced(name), *self.header[:1], self._caption))
-            scale = next((each for each in named if each != 1), 1.0)
+            scale = named_scale if named_scale != 1 else self._table_scale
         series = Series(name, [], scale, percent, unit, timed and is_uniform, is_uniform)
         series.points = [
             Point(value * factor / own_scale, step * factor / own_scale, row, column, series)
             for (value, step, factor, _), row, column in found
         ]
         return series
+
+
+@lru_cache(maxsize=1 << 12)
+def _measure(name: str) -> tuple[bool, str, float]:
+    """Whether a series' name says percent, and the unit and the scale that it gives."""
+    return _PERCENT_LABEL.search(name) is not None, "".join(_UNIT_IN_NAME.findall(name)[-1:]), label_scale(spaced(name))

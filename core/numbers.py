@@ -1,7 +1,7 @@
 """The value of a number as people write it, in a cell or in a sentence."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,9 +26,13 @@ _CELL = re.compile(
     \s?(?:[*†]+|\[\w+\]|±\s?[\d.,]+%?|\([^()]*\))?""",
     re.VERBOSE,
 )
+_PLAIN_COLUMNS = {unit: re.compile(rf"(?:-?\d{{1,15}}(?:\.\d{{1,9}})?{unit}(?:\n|\Z))+") for unit in ("", "%")}
+_STEPS = [10.0**-decimals for decimals in range(10)]
+_DIGIT = re.compile(r"\d")
 _DECIMAL_COMMA = re.compile(r"\d,(?:\d\d?|\d{4,})(?![\d,.])|\d\.\d{3}[.,]\d|\b0,\d")
 _DECIMAL_POINT = re.compile(r"\d\.(?:\d\d?|\d{4,})(?![\d,.])|\d,\d{3}[.,]\d|\b0\.\d")
 _GROUPING_SPACE = re.compile(r"[\s'’]")
+_MAY_SCALE = re.compile(r"llion|thousand|lakh|cr|ml?n|bn|000|[$€£₹]|usd|eur|gbp|inr")  # a quick first look
 _LABEL_SCALE = re.compile(
     r"""(?<!per\s)(?<!every\s)(?<![\d,.]\s)\b(?P<word>thousand|lakh|million|crore|billion|trillion|mn|mln|bn|cr)s?\b
       | (?:\bin\s|\(|\bx\s?)(?P<thousands>1[,\s]?000|['’]?000)(?![\d,]) | [$€£₹]\s?(?:(?P<also>['’]?000)|(?P<letter>[kmb]))\b
@@ -46,6 +50,9 @@ class Number(NamedTuple):
 
 def read_digits(digits: str, decimal_comma: bool = False) -> Number:
     """Digits with any grouping. `decimal_comma` settles only what could be read both ways, as `1.234` can."""
+    whole, point, fraction = digits.partition(".")
+    if whole.isdecimal() and (fraction.isdecimal() or not point) and not decimal_comma and len(digits) < 20:
+        return Number(float(digits), 10.0 ** -len(fraction))
     digits = _GROUPING_SPACE.sub("", digits)
     cut = max(digits.rfind("."), digits.rfind(","))
     whole, mark, fraction = (digits[:cut], digits[cut], digits[cut + 1 :]) if cut >= 0 else (digits, "", "")
@@ -56,13 +63,27 @@ def read_digits(digits: str, decimal_comma: bool = False) -> Number:
     return Number(float(f"{whole or 0}.{fraction or 0}"), 10.0 ** -min(len(fraction), 300))
 
 
+def column_numbers(cells: Sequence[str], decimal_comma: bool) -> Sequence[tuple[float, float, float, str] | None]:
+    """What `cell_number` gives for each cell, but much sooner for the usual columns: all plain numbers, or all words."""
+    text = "\n".join(cells)
+    if not _DIGIT.search(text):
+        return [None] * len(cells)
+    unit = "%" if text.endswith("%") else ""
+    plain = text.replace("%", "").split("\n")
+    if decimal_comma or len(plain) != len(cells) or not _PLAIN_COLUMNS[unit].fullmatch(text):
+        return [cell_number(cell, decimal_comma) for cell in cells]
+    return [(float(cell), _STEPS[len(cell.partition(".")[2])], 1.0, unit) for cell in plain]
+
+
 @lru_cache(maxsize=1 << 16)
 def cell_number(cell: str, decimal_comma: bool = False) -> Number | None:
     """The number of `1,203`, `(1,200)`, `−4.5%`, `$3.1bn` or `12 mm`; None for a cell that says more than a number."""
-    whole, point, fraction = cell.partition(".")
-    if whole.isdecimal() and (fraction.isdecimal() or not point) and not decimal_comma and len(cell) < 20:
-        return Number(float(cell), 10.0 ** -len(fraction))
-    if len(cell) > 60 or cell[:4].isalpha() or not (found := _CELL.fullmatch(cell.strip())) or bool(found["open"]) != bool(found["close"]):
+    if (
+        len(cell) > 60
+        or cell[:4].isalpha()
+        or not (found := _CELL.fullmatch(cell.strip()))
+        or bool(found["open"]) != bool(found["close"])
+    ):
         return None
     unit = found["unit"].split()
     if len(unit) > 2:
@@ -88,10 +109,9 @@ def uses_decimal_comma(cells: Iterable[str]) -> bool:
     return any(_DECIMAL_COMMA.search(cell) and _CELL.fullmatch(cell) for cell in text.split("\n"))
 
 
-@lru_cache(maxsize=1 << 14)
 def label_scale(label: str) -> float:
     """The scale that a header or title gives its numbers: `in millions` does, `per 1,000 people` does not."""
-    if not (found := _LABEL_SCALE.search(label)):
+    if not _MAY_SCALE.search(label.lower()) or not (found := _LABEL_SCALE.search(label)):
         return 1.0
     return scale_word(found["word"] or found["letter"] or found["coded"] or "thousand", is_money=True)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress, count
 from typing import NamedTuple
 
 from tabletruth.core.tokens import tokenise
@@ -18,6 +19,7 @@ _APOSTROPHES = frozenset("'’‘")
 _GLUED = re.compile(r"([a-z]+)(\d{1,2}|\d{4})")
 _DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
 _NUMERIC_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)|(\d\d?)[/.](\d\d?)[/.](\d{4})|(\d\d?)/(\d\d?)/(\d\d)")
+_DATE_DIGITS = re.compile(r"[A-Za-z]*\d{1,4}(?:[a-zA-Z]{1,2}|[-/.]\d\d?[-/.]\d+)?")
 _STARTERS = frozenset({*MONTHS, *_PART_NUMBERS, *_APOSTROPHES, "fy"})
 
 
@@ -54,8 +56,8 @@ class Dated(NamedTuple):
 
 def find_periods(tokens: list[str], day_first: bool = False) -> Iterator[Dated]:
     end = 0
-    words = [token.lower() for token in tokens]
-    starts = [at for at, word in enumerate(words) if word in _STARTERS or (not word.isalpha() and word[0].isalnum())]
+    starts = list(compress(count(), map(_may_start, tokens)))
+    words = list(map(str.lower, tokens)) if starts else []
     words += [""] * 8  # so that looking ahead needs no check
     for start in starts:
         if start >= end and (found := _period_at(words, start, tokens[start][0].isupper(), day_first)):
@@ -82,8 +84,15 @@ def label_period(label: str, day_first: bool = False) -> tuple[Period | None, bo
     return dated.period, dated.end - dated.start == len(tokens)
 
 
+@lru_cache(maxsize=1 << 17)
+def _may_start(token: str) -> bool:
+    return token.lower() in _STARTERS or _DATE_DIGITS.fullmatch(token) is not None
+
+
 def _period_at(words: list[str], at: int, capitalised: bool, day_first: bool) -> tuple[int, Period] | None:
     word = words[at]
+    if len(word) == 4 and word.isdecimal() and words[at + 1] not in _DASHES and not words[at + 1][-1:].isdigit():
+        return _years(words, at)  # by far the most common
     if word in MONTHS:
         end = at + 1 + (words[at + 1] == ".")
         if (day := _day(words[end])) and words[end + 1] not in ("%", "percent"):
@@ -106,7 +115,7 @@ def _period_at(words: list[str], at: int, capitalised: bool, day_first: bool) ->
         after = at + 1 + (words[at + 1] in ("of", "-"))
         return _with_year(words, after + 1, MONTHS[words[after]], day=day) if words[after] in MONTHS else None
     if date := _NUMERIC_DATE.fullmatch(word):
-        return (at + 1, period) if (period := _numeric_date(date, day_first)) else None
+        return (at + 1, exact) if (exact := _numeric_date(date, day_first)) else None
     if word.endswith("0s") and (decade := _year(word[:-1])):
         return at + 1, Period(decade, last_year=decade + 9)
     if years := _years(words, at):
@@ -185,7 +194,9 @@ def _full_year(digits: str) -> int:
 
 
 def _follows(year: str, short: str) -> bool:
-    return len(short) == 2 and len(year) in (2, 4) and (year + short).isdecimal() and (int(year) + 1) % 100 == int(short)
+    return (
+        len(short) == 2 and len(year) in (2, 4) and (year + short).isdecimal() and (int(year) + 1) % 100 == int(short)
+    )
 
 
 def _day(word: str) -> int:

@@ -78,6 +78,8 @@ def locate_sentences(summary: str, sentences: list[str]) -> list[Span]:
 
 
 def _ends_sentence(text: str, boundary: re.Match[str], start: int, uncased: bool) -> bool:
+    if text[boundary.end() : boundary.end() + 1].isdigit() and boundary["mark"] == ".":  # inside a number
+        return False
     following = _NEXT_WORD.match(text, boundary.end())
     assert following  # every part of the pattern is optional
     mark, word = boundary["mark"], following["word"]

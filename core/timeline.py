@@ -1,7 +1,8 @@
 """Finds the time axis among a table's labels, and its order."""
 
 import re
-from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from tabletruth.core.periods import Period, label_period
@@ -20,16 +21,22 @@ class Timeline(NamedTuple):
     order: list[int]  # the labels' indexes, oldest first
     periods: dict[int, Period]  # empty where steps have no dates, as weekdays and rounds
     day_first: bool = False
+    is_bare: bool = False  # its labels are dates and nothing else
 
 
-def find_timeline(labels: Sequence[str], name: str = "") -> Timeline | None:
+@lru_cache(maxsize=1 << 10)  # many tables have the same years
+def find_timeline(labels: tuple[str, ...], name: str = "") -> Timeline | None:
     """The order in time of the labels under the heading `name`, if most of them are times."""
     filled = {index: label for index, label in enumerate(labels) if label}
     if not filled or not any(_MAY_DATE.search(label.lower()) for label in list(filled.values())[:3]):
         return None
-    if name.lower() == "year" and all(len(label.rstrip("*")) == 2 for label in filled.values()) and "01" in filled.values():
+    if (
+        name.lower() == "year"
+        and all(len(label.rstrip("*")) == 2 for label in filled.values())
+        and "01" in filled.values()
+    ):
         filled = {index: f"'{label}" for index, label in filled.items()}
-    day_first = _DAY_FIRST.search("\n".join(labels)) is not None
+    day_first = "/" in next(iter(filled.values())) and _DAY_FIRST.search("\n".join(labels)) is not None
     read = {index: label_period(label, day_first) for index, label in filled.items()}
     periods = {index: period for index, (period, _) in read.items() if period}
     if len(periods) < _MOST * len(filled):
@@ -37,19 +44,22 @@ def find_timeline(labels: Sequence[str], name: str = "") -> Timeline | None:
     periods = _mended(periods, filled)
     order = _in_order(periods)
     # "Stockholm 1912" is a time, but "Avatar (2009)" in a ranking is not.
-    is_pure = sum(pure for _, pure in read.values()) >= _MOST * len(periods)
-    if is_pure or (order in (list(periods), list(periods)[::-1]) and len(set(periods.values())) > 2):
-        return Timeline(order, periods, day_first)
+    bare = sum(is_bare for _, is_bare in read.values())
+    if bare >= _MOST * len(periods) or (
+        order in (list(periods), list(periods)[::-1]) and len(set(periods.values())) > 2
+    ):
+        return Timeline(order, periods, day_first, bare == len(filled))
     return None
 
 
 def _mended(periods: dict[int, Period], labels: dict[int, str]) -> dict[int, Period]:
     """Settles what one label alone leaves open."""
-    if any(period.month for period in periods.values()):
-        for index, period in periods.items():
-            if not period.month and re.fullmatch(r"\d{4}-(?:0\d|1[0-2])", labels[index]):  # 2011-12 among months
-                month = int(labels[index][5:])
-                periods[index] = Period(period.year, month, 0, period.year, month)
+    if not any(period.month for period in periods.values()):
+        return periods
+    for index, period in periods.items():
+        if not period.month and re.fullmatch(r"\d{4}-(?:0\d|1[0-2])", labels[index]):  # 2011-12 among months
+            month = int(labels[index][5:])
+            periods[index] = Period(period.year, month, 0, period.year, month)
     # "Oct 19", "Nov 19", "Dec 19" are months of 2019: days of a month would differ.
     if len(periods) > 2 and all(period.day and not period.year for period in periods.values()):
         months, days = ({period[field] for period in periods.values()} for field in (1, 2))
@@ -66,8 +76,8 @@ def _in_order(periods: dict[int, Period]) -> list[int]:
     if all(period.year for period in periods.values()):
         return sorted(listed, key=periods.__getitem__)
     # Without years, November to February runs over New Year: only the listing's direction tells.
-    forward = sum(periods[a][1:3] < periods[b][1:3] for a, b in zip(listed, listed[1:], strict=False))
-    backward = sum(periods[a][1:3] > periods[b][1:3] for a, b in zip(listed, listed[1:], strict=False))
+    forward = sum(periods[a][1:3] < periods[b][1:3] for a, b in pairwise(listed))
+    backward = sum(periods[a][1:3] > periods[b][1:3] for a, b in pairwise(listed))
     if min(forward, backward) > 1 + len(listed) // 12:
         return sorted(listed, key=periods.__getitem__)
     return listed if forward >= backward else listed[::-1]

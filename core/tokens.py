@@ -1,14 +1,14 @@
 """Cuts English into tokens, and reduces words to stems under which a sentence and a label can meet."""
 
 import re
+import sys
 import unicodedata
 from functools import lru_cache
 
 from Stemmer import Stemmer
 
 _TOKEN = re.compile(
-    r"""[A-Z]?[a-z]+(?=[ ,]|$)  # most tokens; the rest of the pattern would find these too, more slowly
-      | (?:[A-Za-z]\.){2,} | U\.[SK]\b | (?!FY)[A-Z]{2,}-\d+\b | n['’]t\b | [^\W\d_]+(?=n['’]t\b)
+    r"""(?:[A-Za-z]\.){2,} | U\.[SK]\b | (?!FY)[A-Z]{2,}-\d+\b | n['’]t\b | [^\W\d_]+(?=n['’]t\b)
       | Rs(?=\d) | [^\W\d_]+\d*
       | \d{4}-\d\d-\d\d | \d\d?/\d\d?/(?:\d{4}|\d\d)\b | \d\d?\.\d\d?\.\d{4}\b | \d\d?:\d\d(?::\d\d)?
       | (?:(?<![\w%)])(?!(?<=\d{4}\ )[-–]\d{4}\b)[-−–])?(?:[$€£₹¥][-−]?)?
@@ -17,6 +17,7 @@ _TOKEN = re.compile(
       | \S""",
     re.VERBOSE,
 )
+_ACROSS_A_SPACE = re.compile(r"\d\s(?:\d{3}\b|[-–]\d{4})")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z\d])|_|(?<=[a-z]{2})\.(?=[a-z]{2})")
 _COUNTRY_NAMES = re.compile(r"\bUnited (?:States(?: of America)?|Kingdom)\b|\bEuropean Union\b|\bGreat Britain\b")
 _COUNTRY_CODES = {"United S": "USA", "United K": "UK", "European": "EU", "Great Br": "UK"}
@@ -95,7 +96,15 @@ def tokenise(text: str) -> list[str]:
         text = fix_encoding(text)
     if "Uni" in text or "Britain" in text:
         text = _COUNTRY_NAMES.sub(lambda name: _COUNTRY_CODES[name[0][:8]], text)
-    return _TOKEN.findall(text)
+    if _ACROSS_A_SPACE.search(text):
+        return _TOKEN.findall(text)
+    # Words repeat, so most are cut only once.
+    return [token for piece in text.split() for token in _piece_tokens(piece)]
+
+
+@lru_cache(maxsize=1 << 17)
+def _piece_tokens(piece: str) -> list[str]:
+    return list(map(sys.intern, _TOKEN.findall(piece)))
 
 
 @lru_cache(maxsize=1 << 17)
@@ -111,7 +120,7 @@ def stem(token: str) -> str:
         word = "".join(char for char in unicodedata.normalize("NFKD", word) if not unicodedata.combining(char))
     if len(word) > 5 and word.endswith(("ian", "ians", "ean", "eans", "can", "cans")):
         word = word.removesuffix("s")[:-1]  # "Indian" meets "India"
-    return str(_STEMMER.stemWord(word))
+    return sys.intern(_STEMMER.stemWord(word))
 
 
 @lru_cache(maxsize=1 << 12)

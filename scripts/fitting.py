@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from tabletruth.cleaning.scoring.features import summary_features
+from tabletruth.cleaning.accuracy import BAD, GOOD
 from tabletruth.cleaning.claims.checks import Checked
+from tabletruth.cleaning.scoring.features import summary_features
 from tabletruth.cleaning.scoring.trees import Trees
 from tabletruth.cleaning.scoring.wording import Wording
 
@@ -19,10 +20,20 @@ Floats = NDArray[np.float64]
 
 FOLDS = 5
 # Each set's share of the fit, whatever its size. The last two have noisy labels and unnatural text.
-SET_WEIGHTS = {"c2t": 4, "ta2ts": 2.5, "plain": 1.5, "other_fields": 1.2, "chocolate": 1.2, "infotabs": 0.7, "quintd": 0.1, "tabfact": 0.15}
+SET_WEIGHTS = {
+    "c2t": 4,
+    "finance": 1.1,
+    "weather": 0.8,
+    "sports": 0.7,
+    "plain": 1.5,
+    "other_fields": 1.2,
+    "chocolate": 1.2,
+    "infotabs": 0.7,
+    "quintd": 0.1,
+    "tabfact": 0.15,
+}
 # The share of grounded sentences that the score is calibrated for.
 GOOD_SHARE = 0.58
-GOOD, BAD = ("supported", "judgement"), ("extrinsic", "intrinsic")
 _DEPTH = 4
 
 
@@ -55,7 +66,9 @@ def fit_wording(summaries: list[Summary]) -> Wording:
     matrix = vectorizer.fit_transform({term: 1 for term in own if seen[term] > 2} for own, _ in examples)
     model = LogisticRegression(C=0.3, max_iter=1000).fit(matrix, [is_outside for _, is_outside in examples])
     weights = dict(zip(vectorizer.feature_names_, model.coef_[0].round(3).tolist(), strict=True))
-    return Wording({term: weight for term, weight in weights.items() if abs(weight) >= 0.01}, dict(sorted(usual.items())))
+    return Wording(
+        {term: weight for term, weight in weights.items() if abs(weight) >= 0.01}, dict(sorted(usual.items()))
+    )
 
 
 def unseen_features(summaries: list[Summary]) -> Floats:
@@ -73,7 +86,15 @@ def sentence_weights(sources: NDArray[np.str_], labels: NDArray[np.str_]) -> Flo
     return weights * len(weights) / weights.sum()
 
 
-def fit_trees(rows: Floats, is_good: NDArray[np.bool_], weights: Floats, directions: list[int], rounds: int) -> Trees:
+def fit_trees(
+    rows: Floats,
+    is_good: NDArray[np.bool_],
+    weights: Floats,
+    directions: list[int],
+    rounds: int,
+    start: Floats | None = None,
+) -> Trees:
+    """With `start`, the trees learn what to add to those log odds."""
     settings = {
         "objective": "binary",
         "learning_rate": 0.06,
@@ -90,7 +111,10 @@ def fit_trees(rows: Floats, is_good: NDArray[np.bool_], weights: Floats, directi
         "verbosity": -1,
     }
     used = weights > 0
-    booster = lightgbm.train(settings, lightgbm.Dataset(rows[used], is_good[used], weight=weights[used]), rounds)
+    data = lightgbm.Dataset(
+        rows[used], is_good[used], weight=weights[used], init_score=None if start is None else start[used]
+    )
+    booster = lightgbm.train(settings, data, rounds)
     trees = Trees([], [], [])
     for tree in booster.dump_model()["tree_info"]:
         level: list[dict[str, Any]] = [tree["tree_structure"]]
@@ -105,10 +129,16 @@ def fit_trees(rows: Floats, is_good: NDArray[np.bool_], weights: Floats, directi
 
 
 def cross_validated(
-    rows: Floats, is_good: NDArray[np.bool_], weights: Floats, folds: NDArray[np.int_], directions: list[int], rounds: int
+    rows: Floats,
+    is_good: NDArray[np.bool_],
+    weights: Floats,
+    folds: NDArray[np.int_],
+    directions: list[int],
+    rounds: int,
+    start: Floats | None = None,
 ) -> Floats:
     log_odds = np.zeros(len(rows))
     for fold in range(FOLDS):
-        trees = fit_trees(rows, is_good, weights * (folds != fold), directions, rounds)
+        trees = fit_trees(rows, is_good, weights * (folds != fold), directions, rounds, start)
         log_odds[folds == fold] = trees.log_odds(rows[folds == fold].tolist())
     return log_odds

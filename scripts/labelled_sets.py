@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import tabletruth
+from tabletruth.cleaning.accuracy import table_group
 from tabletruth.core.hashing import digest
 from tabletruth.core.identity import table_key
 
@@ -16,10 +17,6 @@ _LABELS = {label[0].upper(): label for label in ("supported", "judgement", "mino
 Sets = dict[str, list[tabletruth.Record]]
 
 
-def group_of(record: tabletruth.Record) -> str:
-    return str(record.extra.get("group") or table_key(record))
-
-
 def given_sets(labelled: Path) -> tuple[Sets, Sets]:
     """The sets to fit on and the held-out ones, parted by table."""
     fitting: Sets = {name: tabletruth.convert(OWN_LABELS / f"{name}.jsonl") for name in _OWN_SETS}
@@ -27,7 +24,7 @@ def given_sets(labelled: Path) -> tuple[Sets, Sets]:
     for file in _FILES:
         name = file.partition(".")[0]
         for record in tabletruth.convert(labelled / file):
-            third = int(digest(group_of(record))[:8], 16) % 3
+            third = int(digest(table_group(record))[:8], 16) % 3
             # These two have many more labels in `labels/`, so two thirds can be spared.
             is_held_out = third > 0 if name in ("c2t", "ta2ts") else third == 0
             (held_out if is_held_out else fitting).setdefault(name, []).append(record)
@@ -40,10 +37,13 @@ def free_records(labelled: Path, corpora: list[Path]) -> list[tabletruth.Record]
 
 
 def with_model_labels(fitting: Sets, held_out: Sets, free: list[tabletruth.Record]) -> Sets:
-    """Adds the model-labelled records to their sets, but none whose table is held out."""
+    """Adds the model-labelled records to their sets, but none whose table is held out. Ta2TS is parted by genre."""
     by_id = {record.id: record for record in free}
     reserved = {table_key(record) for records in held_out.values() for record in records}
-    sets = {name: list(records) for name, records in fitting.items()}
+    sets: Sets = {}
+    for name, records in fitting.items():
+        for record in records:
+            sets.setdefault(record.domain or name if name == "ta2ts" else name, []).append(record)
     with (OWN_LABELS / "model_labelled.tsv").open(newline="") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             record = by_id[row["id"]]
@@ -51,5 +51,5 @@ def with_model_labels(fitting: Sets, held_out: Sets, free: list[tabletruth.Recor
             sentences = [record.summary[int(start) : int(end)] for start, end, _ in marks]
             if table_key(record) not in reserved:
                 labelled = replace(record, sentences=sentences, labels=[_LABELS[letter] for *_, letter in marks])
-                sets["ta2ts" if record.id.startswith("ta2ts") else "c2t"].append(labelled)
+                sets[record.id.split("/")[1] if record.id.startswith("ta2ts") else "c2t"].append(labelled)
     return sets

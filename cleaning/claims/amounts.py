@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tabletruth.cleaning.reading.quantities import Quantity
+from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point, Series, TableFacts
 from tabletruth.core.numbers import SCALES
@@ -45,7 +45,12 @@ def equal_points(quantity: Quantity, points: Iterable[Point]) -> list[Point]:
 
 def may_be_in(quantity: Quantity, series: Series) -> bool:
     """A percentage is no value of a series in hectares or in millions."""
-    if not quantity.percent or series.percent or not series.is_uniform or all(abs(point.value) <= 1 for point in series.points):
+    if (
+        not quantity.percent
+        or series.percent
+        or not series.is_uniform
+        or all(abs(point.value) <= 1 for point in series.points)
+    ):
         return True
     return not series.unit and series.scale == 1 and not (quantity.is_fraction and "share" not in series.name.lower())
 

@@ -6,13 +6,15 @@ from tabletruth.cleaning.claims.amounts import table_has, written
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.claims.measures import COMPARATIVES, measured_by
 from tabletruth.cleaning.reading.mention import HEADER, TIME, Mention, in_scope, without
-from tabletruth.cleaning.reading.movement import DOWN, UP
+from tabletruth.cleaning.reading.movement import MOVING
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
 
 _ABOVE = """exceeded exceeds exceed exceeding passed outsell outsells surpassed surpasses surpassing outnumbered outnumber outnumbering outsold
     outscored outstripped outweighed overtook above ahead"""
-_VERBS = dict.fromkeys(_ABOVE.split(), 1) | dict.fromkeys("trailed trails trailing lagged lags behind below".split(), -1)
+_VERBS = dict.fromkeys(_ABOVE.split(), 1) | dict.fromkeys(
+    "trailed trails trailing lagged lags behind below".split(), -1
+)
 _OF_MERIT = frozenset("ahead behind trailed trails trailing".split())  # where less may be better
 _CUES = frozenset({*_VERBS, "than", "compared"})
 _ALWAYS = frozenset("every each all always consistently throughout".split())
@@ -28,14 +30,19 @@ def check_comparisons(sentence: Sentence) -> Iterator[Finding]:
             continue
         start = sentence.clause_of(max(at - (word == "compared"), 0)).start
         cues = [at] if word in _VERBS else [each for each in range(start, at) if sentence.words[each] in COMPARATIVES]
-        is_of_change = any(each in UP | DOWN and each not in sentence.table.heading_stems for each in sentence.stems[start:at])
+        is_of_change = any(
+            each in MOVING and each not in sentence.table.heading_stems for each in sentence.stems[start:at]
+        )
         if not cues or is_of_change:
             continue
-        if {"any", "all", "every"}.intersection(sentence.words[at + 1 : at + 3]) and "other" in sentence.words[at : at + 5]:
+        if {"any", "all", "every"}.intersection(sentence.words[at + 1 : at + 3]) and "other" in sentence.words[
+            at : at + 5
+        ]:
             yield from _against_all(sentence, at, cues[-1])
-        elif right := next((each for each in sentence.mentions if at < each.start <= at + 5 and each.lines), None):
-            if left := _left_side(sentence, at, right):
-                yield from _compared(sentence, at, cues[-1], left, right)
+            continue
+        right = next((each for each in sentence.mentions if at < each.start <= at + 5 and each.lines), None)
+        if right and (left := _left_side(sentence, at, right)):
+            yield from _compared(sentence, at, cues[-1], left, right)
 
 
 def _left_side(sentence: Sentence, at: int, right: Mention) -> Mention | None:
@@ -45,7 +52,9 @@ def _left_side(sentence: Sentence, at: int, right: Mention) -> Mention | None:
         lines = stated or sentence.time_reached or frozenset(list(sentence.table.time_rank)[-1:])
         earlier = [Mention(at, at, TIME, right.by_column, lines, is_whole=False)]
     if not earlier and sentence.refers_back:
-        earlier = sentence.carried.get(right.dimension) or (sentence.before.topic.get(right.dimension, []) if sentence.before else [])
+        earlier = sentence.carried.get(right.dimension) or (
+            sentence.before.topic.get(right.dimension, []) if sentence.before else []
+        )
     return earlier[-1] if earlier and earlier[-1].lines.isdisjoint(right.lines) else None
 
 
@@ -76,14 +85,21 @@ def _compared(sentence: Sentence, at: int, cue: int, left: Mention, right: Menti
     if right.is_span or len(right.lines) > 1:
         pairs = [pair for pair in pairs if len(left.lines) == 1]
     is_sure = left.is_whole and right.is_whole and sentence.clauses[at] - sentence.clauses[min(left.start, at)] <= 1
-    is_general = not _ALWAYS.isdisjoint(sentence.clause_words(at)) and len({one.column for one, _ in pairs} if not facts.time_across else {one.row for one, _ in pairs}) == 1
+    is_general = (
+        not _ALWAYS.isdisjoint(sentence.clause_words(at))
+        and len({one.column for one, _ in pairs} if not facts.time_across else {one.row for one, _ in pairs}) == 1
+    )
     yield from _judged(sentence, cue, pairs, is_general, is_sure)
 
 
-def _judged(sentence: Sentence, cue: int, pairs: list[tuple[Point, Point]], is_general: bool, is_sure: bool) -> Iterator[Finding]:
+def _judged(
+    sentence: Sentence, cue: int, pairs: list[tuple[Point, Point]], is_general: bool, is_sure: bool
+) -> Iterator[Finding]:
     facts, word = sentence.facts, sentence.words[cue]
     side = (_VERBS.get(word) or COMPARATIVES[word]) * (-1 if word in _VERBS and sentence.word(cue + 1) == "by" else 1)
-    pairs = [(one, other) for one, other in pairs if one.series.is_uniform and one.series.percent == other.series.percent]
+    pairs = [
+        (one, other) for one, other in pairs if one.series.is_uniform and one.series.percent == other.series.percent
+    ]
     holds = [side * (one.value * one.series.scale - other.value * other.series.scale) > 0 for one, other in pairs]
     if not pairs:
         return

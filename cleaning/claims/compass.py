@@ -24,7 +24,9 @@ def check_compass(sentence: Sentence) -> Iterator[Finding]:
     if column is None:
         return
     bearings = {point.row: point.value for point in facts.points if point.column == column}
-    bearings |= {row: _DEGREES[cell.lower()] for row, cell in enumerate(facts.columns[column]) if cell.lower() in _DEGREES}
+    bearings |= {
+        row: _DEGREES[cell.lower()] for row, cell in enumerate(facts.columns[column]) if cell.lower() in _DEGREES
+    }
     times = [each for each in sentence.mentions if each.dimension == TIME] or sentence.carried.get(TIME, [])
     rows = [row for row in bearings if any(row in each.lines for each in times)] or list(bearings)
     text = " ".join(word if word not in sentence.table.caption.lower().split() else "_" for word in sentence.words)
@@ -41,4 +43,6 @@ def check_compass(sentence: Sentence) -> Iterator[Finding]:
     else:
         has = ", ".join(facts.rows[row][column] for row in rows[:6])
         degree = worst / 180 if worst > _LEEWAY else 0.5 - close / len(rows) / 2
-        yield Finding(Kind.WRONG_BEARING, f"says {' and '.join(names)}; {facts.header[column]} has {has}", cells, degree)
+        yield Finding(
+            Kind.WRONG_BEARING, f"says {' and '.join(names)}; {facts.header[column]} has {has}", cells, degree
+        )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tabletruth.cleaning.claims.amounts import distance, stated_value
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.reading.mention import TIME, Scope, in_scope
-from tabletruth.cleaning.reading.quantities import Quantity
+from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.cleaning.reading.times import TIME_UNITS
 from tabletruth.core.facts import Point
@@ -62,10 +62,14 @@ def _lines(sentence: Sentence, scope: Scope, mark: Quantity | None) -> list[list
     by_measure: dict[object, list[Point]] = {}
     for point in sentence.facts.without_totals(in_scope(sentence.facts.points, scope)):
         if point.series.is_uniform:
-            by_measure.setdefault(point.series if sentence.facts.time_across and TIME not in scope else point.column, []).append(point)
+            by_measure.setdefault(
+                point.series if sentence.facts.time_across and TIME not in scope else point.column, []
+            ).append(point)
     lines = [points for points in by_measure.values() if len(points) > 1]
     if mark and len(lines) > 1:
-        return [points for points in lines if any(distance(stated_value(mark, each), mark.value) < 0.3 for each in points)]
+        return [
+            points for points in lines if any(distance(stated_value(mark, each), mark.value) < 0.3 for each in points)
+        ]
     return lines
 
 
@@ -81,21 +85,29 @@ def count_of_table(sentence: Sentence, quantity: Quantity) -> Finding | None:
     is_pick = sentence.word(quantity.start - 1) in _PICKS or not _RANKED.isdisjoint(after[:1])
     if is_pick and count <= max(len(facts.rows), len(facts.series)) and not is_duration:
         return Finding(Kind.NAMED_NUMBER)
-    if not quantity.in_words and not (after and after[0].isalpha() and quantity.role == "" and after[0] not in ("mm", "m")):
+    if not quantity.in_words and not (
+        after and after[0].isalpha() and quantity.role == "" and after[0] not in ("mm", "m")
+    ):
         return None
     return Finding(Kind.NAMED_NUMBER) if count in _sizes(sentence) else None
 
 
 def _sizes(sentence: Sentence) -> set[int]:
     facts = sentence.facts
-    sizes = {len(facts.rows), len(facts.series), *(len(facts.without_totals(each.points)) for each in facts.series[:20])}
+    sizes = {
+        len(facts.rows),
+        len(facts.series),
+        *(len(facts.without_totals(each.points)) for each in facts.series[:20]),
+    }
     for speaker in filter(None, (sentence, sentence.before)):
         sizes.update(Counter(each.dimension for each in speaker.mentions).values())
     sizes.update(len(each.lines) for each in sentence.mentions)
     sizes.update(len(set(facts.columns[column])) for column in facts.text_columns)
     for mention in sentence.mentions:  # the items of a list in one cell
         if not mention.by_column and len(mention.lines) == 1:
-            sizes.update(cell.count(mark) + 1 for cell in facts.rows[min(mention.lines)] for mark in ";," if mark in cell)
+            sizes.update(
+                cell.count(mark) + 1 for cell in facts.rows[min(mention.lines)] for mark in ";," if mark in cell
+            )
     return sizes
 
 

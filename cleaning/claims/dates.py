@@ -8,7 +8,9 @@ from tabletruth.core.periods import Period
 from tabletruth.core.record import HEADER_ROW
 from tabletruth.core.tokens import stems_of
 
-_SHOWING = stems_of("show depict display present illustrate represent cover give provide describe list track chart reflect")
+_SHOWING = stems_of(
+    "show depict display present illustrate represent cover give provide describe list track chart reflect"
+)
 _THE_TABLE = stems_of("statistic table chart graph figure data timeline diagram plot")
 
 
@@ -17,6 +19,8 @@ def check_dates(sentence: Sentence) -> Iterator[Finding]:
     axis = timeline.periods if timeline else {}
     for start, end, period in sentence.dated:
         known = [axis[line] for line in table.lines_in(period)] if axis else []
+        if period in known or (not period.month and sentence.words[start] in table.caption_stems and end == start + 1):
+            continue
         if any(_says_as_much(each, period) for each in known) or period in table.caption_periods:
             continue
         known += [each for each in table.named_periods if period.overlaps(each)]
@@ -26,7 +30,9 @@ def check_dates(sentence: Sentence) -> Iterator[Finding]:
         is_within = bool(years) and min(years) <= period.year <= max(years)
         has_months = any(each.month for each in (*list(axis.values())[:1], *table.caption_periods))
         said = sentence.said(start, end)
-        if (known and not (has_months and period.month and not any(each.month for each in known))) or (not period.year and not has_months):
+        if (known and not (has_months and period.month and not any(each.month for each in known))) or (
+            not period.year and not has_months
+        ):
             yield Finding(Kind.FINER_DATE)
         else:
             degree = 0.3 if not years and not axis and not table.named_periods else 0.6 if is_within else 1
@@ -42,7 +48,11 @@ def _says_as_much(known: Period, said: Period) -> bool:
 def _span(sentence: Sentence, axis: dict[int, Period]) -> Iterator[Finding]:
     """ "The table shows sales from 2009 to 2019", of a table that starts in 1999."""
     opening = sentence.stems[:5]
-    if _SHOWING.isdisjoint(opening) or _THE_TABLE.isdisjoint(opening) or not any(each.is_span for each in sentence.mentions):
+    if (
+        _SHOWING.isdisjoint(opening)
+        or _THE_TABLE.isdisjoint(opening)
+        or not any(each.is_span for each in sentence.mentions)
+    ):
         return
     assert sentence.facts.timeline
     said = sorted(each.period for each in sentence.dated)

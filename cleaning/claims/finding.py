@@ -1,7 +1,7 @@
 """What a check reports. Each kind of finding is an input of the score, and names the reason of a verdict."""
 
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from tabletruth.core.facts import Point
@@ -10,7 +10,7 @@ from tabletruth.core.record import Cell
 MOST_EVIDENCE = 12
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     # The table bears the claim out.
     VALUE = auto()
     DERIVED = auto()
@@ -53,7 +53,7 @@ class Kind(Enum):
     OUTSIDE_NAME = auto()
 
 
-CONFIRMING = frozenset(kind for kind in Kind if kind.value < Kind.NAMED_NUMBER.value)
+CONFIRMING = frozenset(kind for kind in Kind if kind < Kind.NAMED_NUMBER)
 REASONS = {
     kind: reason
     for reason, kinds in {

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from tabletruth.cleaning.claims.amounts import written
-from tabletruth.cleaning.claims.finding import MOST_EVIDENCE, Finding, Kind, cells_of
+from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
+from tabletruth.cleaning.claims.scores import score_cells
 from tabletruth.cleaning.claims.subjects import named_beside
+from tabletruth.cleaning.reading.fixtures import own_team, teams_named
 from tabletruth.cleaning.reading.mention import TIME, in_scope
 from tabletruth.cleaning.reading.movement import good_direction
 from tabletruth.cleaning.reading.sentence import Sentence
@@ -26,19 +28,25 @@ _THE_WHOLE = frozenset(
 def check_judgements(sentence: Sentence) -> Iterator[Finding]:
     if sentence.word_set.isdisjoint(_SIDES):
         return
-    places = [at for at, word in enumerate(sentence.words) if word in _SIDES and sentence.stems[at] not in sentence.table.stems]
+    places = [
+        at
+        for at, word in enumerate(sentence.words)
+        if word in _SIDES and sentence.stems[at] not in sentence.table.stems
+    ]
     if len({_SIDES[sentence.words[at]] for at in places}) != 1 or sentence.is_unreal(at := places[0]):
         return
     if sentence.table.matches:
         yield from _of_results(sentence, at)
-    elif sentence.has_timed_series and "wind" not in sentence.stem_set:
+    elif sentence.facts.has_timed_series and "wind" not in sentence.stem_set:
         named = named_beside(sentence, at)[0]
         if named and sentence.words[at] != "positive":
             yield from _of_series(sentence, at, sentence.series_in({named[0].dimension: named}))
         elif not named and not _THE_WHOLE.isdisjoint(sentence.words[max(at - 4, 0) : at + 4]):
             # Costs rise in good times too, so they say nothing of the whole.
             all_series = sentence.facts.series
-            yield from _of_series(sentence, at, [each for each in all_series if good_direction(sentence.facts, each) > 0] or all_series)
+            yield from _of_series(
+                sentence, at, [each for each in all_series if good_direction(sentence.facts, each) > 0] or all_series
+            )
 
 
 def _of_series(sentence: Sentence, at: int, meant: list[Series]) -> Iterator[Finding]:
@@ -50,7 +58,9 @@ def _of_series(sentence: Sentence, at: int, meant: list[Series]) -> Iterator[Fin
             first = points[0] if len(points) > 1 else series.points[max(series.points.index(points[0]) - 1, 0)]
             change = (points[-1].value - first.value) / (max(abs(first.value), abs(points[-1].value)) or 1)
             if change:
-                moves.append((side * good_direction(sentence.facts, series) * max(min(change, 1), -1), first, points[-1]))
+                moves.append(
+                    (side * good_direction(sentence.facts, series) * max(min(change, 1), -1), first, points[-1])
+                )
     against = [move for move in moves if move[0] < -0.05]
     if len(against) > 0.6 * len(moves):
         _, first, last = against[0]
@@ -64,12 +74,10 @@ def _of_series(sentence: Sentence, at: int, meant: list[Series]) -> Iterator[Fin
 def _of_results(sentence: Sentence, at: int) -> Iterator[Finding]:
     """A team that never won was not dominant, and one that won every match did not struggle."""
     matches, word = sentence.table.matches, sentence.words[at]
-    everywhere = [team for team in matches[0].teams if all(team in match.teams for match in matches)]
-    teams = {team for match in matches for team in match.teams}
-    named = teams.intersection(label for mention in sentence.mentions for label in mention.labels) or set(everywhere)
-    if len(named) == 1 and (team := named.pop()) in everywhere and len(matches) > 2:
+    named = {label for mention in teams_named(sentence) for label in mention.labels}
+    team = named.pop() if len(named) == 1 else None if named else own_team(matches)
+    if team is not None and len(matches) > 2 and all(team in match.teams for match in matches):
         outcomes = [match.outcome(team) for match in matches]
         if outcomes.count("win") == (0 if _SIDES[word] > 0 else len(matches)) and "opponent" not in sentence.text:
             message = f"says '{word}' of {team or 'the team'}, which won {outcomes.count('win')} of {len(matches)}"
-            cells = [[match.row, match.score_column] for match in matches[:MOST_EVIDENCE]]
-            yield Finding(Kind.CONTRARY_JUDGEMENT, message, cells, 1, is_certain="draw" not in outcomes)
+            yield Finding(Kind.CONTRARY_JUDGEMENT, message, score_cells(matches), 1, is_certain="draw" not in outcomes)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from tabletruth.cleaning.claims.finding import Finding, Kind
+from tabletruth.cleaning.reading.fixtures import teams_named
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.cleaning.scoring.fitted import vocabulary
 from tabletruth.core.tokens import stems_of
@@ -13,6 +14,7 @@ _UNITS_AND_DAYS = stems_of(
     """Celsius Fahrenheit Rs Cr INR USD GBP EUR dollar euro pound I II III FY Q M B K X Y Team Monday Tuesday Wednesday
     Thursday Friday Saturday Sunday Internet TV Inc Ltd Corporation Company Group PLC Million Billion"""
 )
+_CLUB_WORDS = frozenset("united city town rovers wanderers athletic county albion".split())
 _CURRENCIES = stems_of("dollar pound rupee yuan yen krona kroner kronor franc peso real ruble zloty won")
 _AFTER_A_STOP = frozenset({":", ".", "?", "!", '"', "“", "`", "*", "-", "|"})
 
@@ -20,9 +22,8 @@ _AFTER_A_STOP = frozenset({":", ".", "?", "!", '"', "“", "`", "*", "-", "|"})
 def check_names(sentence: Sentence) -> Iterator[Finding]:
     table, tokens, stems = sentence.table, sentence.tokens, sentence.stems
     names: list[list[int]] = []
-    for at, token in enumerate(tokens):
-        stem = stems[at]
-        if not token[0].isupper() or len(stem) < 2 or stem in table.stems or stem in _UNITS_AND_DAYS or at in sentence.taken:
+    for at in [at for at, token in enumerate(tokens) if token[0].isupper() and stems[at] not in table.stems]:
+        if len(stems[at]) < 2 or stems[at] in _UNITS_AND_DAYS or at in sentence.taken:
             continue
         opens = not at or tokens[at - 1] in _AFTER_A_STOP
         if opens and not _opens_with_name(sentence, at):
@@ -32,6 +33,16 @@ def check_names(sentence: Sentence) -> Iterator[Finding]:
                 names[-1].append(at)
             else:
                 names.append([at])
+    # "Manchester United" is not "Manchester City", though each of its words may be in the table.
+    for team in teams_named(sentence):
+        rest = sentence.word(team.end)
+        if (
+            rest in _CLUB_WORDS
+            and tokens[team.end].istitle()
+            and not team.is_whole
+            and rest not in str(team.labels).lower()
+        ):
+            names.append([team.start, team.end])
     for name in names:
         message = f"names {sentence.said(name[0], name[-1] + 1)}, which the table does not"
         yield Finding(Kind.OUTSIDE_NAME, message, degree=min(len(name), 3) / 3)
@@ -50,10 +61,19 @@ def _is_known(sentence: Sentence, at: int) -> bool:
     start = at
     while start and sentence.tokens[start - 1][0].isupper():
         start -= 1
-    end = next((each for each in range(at, len(sentence.tokens)) if not sentence.tokens[each][0].isupper()), len(sentence.tokens))
-    if end - start > 1 and any("".join(word[0] for word in sentence.words[first:end]) in table.stems for first in (start, start + 1) if end - first > 1):
+    end = next(
+        (each for each in range(at, len(sentence.tokens)) if not sentence.tokens[each][0].isupper()),
+        len(sentence.tokens),
+    )
+    if end - start > 1 and any(
+        "".join(word[0] for word in sentence.words[first:end]) in table.stems
+        for first in (start, start + 1)
+        if end - first > 1
+    ):
         return True
     if len(stem) < 5:
         return False
     alike = [each for each in table.stems if each[:2] == stem[:2]]
-    return any(len(each) > 3 and (stem.startswith(each) or each.startswith(stem)) for each in alike) or bool(get_close_matches(stem, alike, 1, 0.82))
+    return any(len(each) > 3 and (stem.startswith(each) or each.startswith(stem)) for each in alike) or bool(
+        get_close_matches(stem, alike, 1, 0.82)
+    )

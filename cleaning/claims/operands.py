@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise, permutations
 
 from tabletruth.cleaning.reading.mention import TIME, in_scope
-from tabletruth.cleaning.reading.quantities import Quantity
+from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point, Series, TableFacts
 from tabletruth.core.tokens import stems_of
@@ -32,9 +32,11 @@ def pairs(sentence: Sentence, pointed: list[Point], series: list[Series]) -> Ite
         at = points.index(point)
         if point.series.timed and not has_both_ends:  # since the step before, the year before and the start
             yield from ((points[at - back], point) for back in {1, _steps_in_year(sentence), at} if 0 < back <= at)
-            yield from ((point, later) for later in {*points[at + 1 : at + 2], points[-1]} - {point})
+            yield from ((point, later) for later in (*points[at + 1 : at + 2], *points[at + 2 :][-1:]))
         elif not point.series.timed and (len(points) == 2 or not sentence.stem_set.isdisjoint(_NEXT_IN_RANK)):
-            yield from ((other, point) for other in sorted(points, key=lambda each: -each.value)[:2] if other is not point)
+            yield from (
+                (other, point) for other in sorted(points, key=lambda each: -each.value)[:2] if other is not point
+            )
         if len(line := across(sentence.facts, point)) == 2 and _are_alike(*line):
             yield line[0], line[1]
     for each in series:
@@ -62,7 +64,11 @@ def groups(sentence: Sentence, quantity: Quantity, pointed: list[Point], series:
     found += [facts.without_totals(across(facts, point)) for point in pointed[:4]]
     found += [[each for each in group if not facts.is_total(each.series.name)] for group in found[-4:]]
     if len(pointed) <= 4:
-        found += [[one, other] for one, other in combinations(pointed, 2) if one.row == other.row or one.column == other.column]
+        found += [
+            [one, other]
+            for one, other in combinations(pointed, 2)
+            if one.row == other.row or one.column == other.column
+        ]
     for each in series:
         found += _parts(sentence, facts.without_totals(each.points), pointed)
     if 1 < len(facts.series) <= 4:
@@ -83,7 +89,9 @@ def _parts(sentence: Sentence, points: list[Point], pointed: list[Point]) -> Ite
         # Bands, as of age: "under 35" is all of them up to one.
         said = {each.value - less for each in sentence.quantities for less in (0, 1)}
         labels = (re.findall(r"\d+", sentence.facts.key(point).replace(",", "")) for point in points)
-        edges = [at for at, numbers in enumerate(labels) if points[at] in pointed or not said.isdisjoint(map(float, numbers))]
+        edges = [
+            at for at, numbers in enumerate(labels) if points[at] in pointed or not said.isdisjoint(map(float, numbers))
+        ]
         yield from (part for at in edges[:4] for part in (points[: at + 1], points[at:]))
         yield from (points[first : last + 1] for first, last in combinations(edges[:4], 2))
 

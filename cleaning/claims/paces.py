@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.reading.mention import TIME, Mention, in_scope
-from tabletruth.cleaning.reading.movement import DOWN, UP
+from tabletruth.cleaning.reading.movement import MOVING
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
 from tabletruth.core.numbers import shown
@@ -13,11 +13,13 @@ _SIDES = {"faster": 1, "quicker": 1, "outpaced": 1, "outpacing": 1, "outgrew": 1
 
 
 def check_paces(sentence: Sentence) -> Iterator[Finding]:
-    at = next((at for at, word in enumerate(sentence.words) if word in _SIDES), None)
-    if at is None or not sentence.has_timed_series or sentence.is_unreal(at):
+    if sentence.word_set.isdisjoint(_SIDES):
+        return
+    at = next(at for at, word in enumerate(sentence.words) if word in _SIDES)
+    if not sentence.facts.has_timed_series or sentence.is_unreal(at):
         return
     word = sentence.words[at]
-    is_of_growth = word.startswith("out") or not (UP | DOWN).isdisjoint(sentence.stems[:at])
+    is_of_growth = word.startswith("out") or not MOVING.isdisjoint(sentence.stems[:at])
     if not is_of_growth or (word == "slowly" and sentence.word(at - 1) != "more"):
         return
     named = [each for each in sentence.mentions if sentence.names_series(each)]

@@ -3,7 +3,7 @@
 from tabletruth.cleaning.claims.amounts import amount_said, contrast, written
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.reading.mention import TIME, Mention, Scope, in_scope
-from tabletruth.cleaning.reading.quantities import Quantity
+from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
 
@@ -66,7 +66,12 @@ def _binds(sentence: Sentence, quantity: Quantity, mentions: list[Mention], is_n
     if sentence.names_series(first):
         is_unit = not first.labels
         is_beside = is_in_clause and min(abs(first.start - quantity.end), abs(quantity.start - first.end)) <= 6
-        return is_unit or (is_beside and first.start < quantity.start + 3 and (first.is_whole or len(first.labels) > 1) and (len(mentions) == 1 or not is_named))
+        return is_unit or (
+            is_beside
+            and first.start < quantity.start + 3
+            and (first.is_whole or len(first.labels) > 1)
+            and (len(mentions) == 1 or not is_named)
+        )
     if not all(each.is_whole for each in mentions) or (quantity.hedge and not quantity.value):
         return False
     return (is_in_clause and len(mentions) == 1) or not is_named

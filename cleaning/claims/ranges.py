@@ -6,27 +6,35 @@ from tabletruth.cleaning.claims.amounts import equal_points, may_be_in, stated_v
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.reading.binding import bound_scope
 from tabletruth.cleaning.reading.mention import TIME, in_scope
-from tabletruth.cleaning.reading.movement import DOWN, UP
-from tabletruth.cleaning.reading.quantities import Quantity
+from tabletruth.cleaning.reading.movement import MOVING
+from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
 from tabletruth.core.tokens import stems_of
 
 _RANGING = stems_of("range vary varying fluctuate oscillate hover span between band")
-_NOT_RANGING = UP | DOWN | stems_of("change shift go went move improve turn narrow widen age aged old axis scale")
-_IN_PART = frozenset("mostly most generally mainly typically other others remaining rest cheapest top bottom recent past after since".split())
+_NOT_RANGING = MOVING | stems_of("change shift go went move improve turn narrow widen age aged old axis scale")
+_IN_PART = frozenset(
+    "mostly most generally mainly typically other others remaining rest cheapest top bottom recent past after since".split()
+)
 
 
 def check_ranges(sentence: Sentence) -> Iterator[Finding]:
     for first in sentence.quantities:
         last = first.range_end
-        if last is None or first.is_settled or any(each.value == first.value for each in sentence.table.named_quantities):
+        if (
+            last is None
+            or first.is_settled
+            or any(each.value == first.value for each in sentence.table.quantities_like(first))
+        ):
             continue
         lead_in = sentence.stems[max(first.start - 8, 0) : first.start]
         cue = next((each for each in reversed(lead_in) if each in _RANGING or each in _NOT_RANGING), None)
         if "axi" in sentence.stem_set:  # an axis runs past its values
             first.is_settled = last.is_settled = True
-        elif cue in _RANGING or (cue is None and first.role != "change" and "from" not in sentence.clause_words(first.start)):
+        elif cue in _RANGING or (
+            cue is None and first.role != "change" and "from" not in sentence.clause_words(first.start)
+        ):
             yield from _range(sentence, first, last, is_plain=cue is not None)
 
 
@@ -34,12 +42,20 @@ def _range(sentence: Sentence, first: Quantity, last: Quantity, is_plain: bool) 
     scope = bound_scope(sentence, last)
     if TIME in sentence.firm_scope(first.start):
         scope[TIME] = sentence.firm_scope(first.start)[TIME]
-    points = [each for each in in_scope(sentence.facts.points, scope) if each.series.is_uniform and may_be_in(last, each.series)]
+    points = [
+        each
+        for each in in_scope(sentence.facts.points, scope)
+        if each.series.is_uniform and may_be_in(last, each.series)
+    ]
     if not points:
         return
     finding = _judged(sentence, first, last, _groups(sentence, points), bool(scope) or len(sentence.facts.series) == 1)
     # "Won 309 to 281" gives two values and no range.
-    if is_plain or finding.kind is Kind.RANGE or not all(equal_points(each, sentence.facts.points) for each in (first, last)):
+    if (
+        is_plain
+        or finding.kind is Kind.RANGE
+        or not all(equal_points(each, sentence.facts.points) for each in (first, last))
+    ):
         first.is_settled = last.is_settled = True
         yield finding if is_plain else finding._replace(is_certain=False)
 
@@ -72,7 +88,10 @@ def _judged(sentence: Sentence, first: Quantity, last: Quantity, groups: list[li
     off, is_inside, least, most, group = min(fits, key=lambda each: each[0])
     cells = cells_of([least, most])
     # 54.2 to 69.3 is "between 54 and 70".
-    is_rounded_out = all(abs(stated_value(each, point) - each.value) < each.step > point.step for each, point in ((low, least), (high, most)))
+    is_rounded_out = all(
+        abs(stated_value(each, point) - each.value) < each.step > point.step
+        for each, point in ((low, least), (high, most))
+    )
     is_round = is_rounded_out or all(each.hedge or round(each.value / each.step) % 5 == 0 for each in (low, high))
     is_bracket = sentence.word(first.start - 1) == "between" and len(group) == 1 and len(groups) == 1
     if is_inside and (is_bracket or (is_round and (off < 0.6 or len(group) <= 3))):
@@ -82,7 +101,9 @@ def _judged(sentence: Sentence, first: Quantity, last: Quantity, groups: list[li
     message = f"says {sentence.said(first.start, last.end)} for {most.series.name or 'the values'}; the table has {has}"
     are_ends = all(equal_points(each, [group[0], group[-1]]) for each in (low, high))
     inside = [point for point in group if low.value <= stated_value(low, point) <= high.value]
-    is_part = not _IN_PART.isdisjoint(sentence.words) or any(each.is_count and each.in_words for each in sentence.quantities)
+    is_part = not _IN_PART.isdisjoint(sentence.words) or any(
+        each.is_count and each.in_words for each in sentence.quantities
+    )
     if is_part and len(inside) > 1:  # of some of the values only
         return Finding(Kind.BOUND, cells=cells_of(inside), degree=0.5)
     is_certain = is_named and not (is_round and is_inside) and not are_ends and _IN_PART.isdisjoint(sentence.words)

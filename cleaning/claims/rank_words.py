@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tabletruth.cleaning.claims.measures import SUPERLATIVES
-from tabletruth.cleaning.reading.quantities import NUMBER_WORDS
+from tabletruth.cleaning.reading.quantity import NUMBER_WORDS
 from tabletruth.cleaning.reading.sentence import Sentence
 
 _VAGUE = "main dominant dominated led leads leading leader top favorite favourite"
@@ -45,7 +45,11 @@ def rank_at(sentence: Sentence, at: int) -> Rank | None:
     count = count or next((int(each) for each in (after, before) if each.isdecimal() and len(each) < 3), 0)
     if "next" in lead_in[-2:]:
         return Rank(side, 2, max(count, 2) + 3, is_vague)
-    if "among" in lead_in[-3:] or lead_in[-1:] in (["other"], ["another"], ["a"]) and word in _VAGUE.split() or any(phrase in " ".join(lead_in) for phrase in ("one of", "some of")):
+    if (
+        "among" in lead_in[-3:]
+        or (lead_in[-1:] in (["other"], ["another"], ["a"]) and word in _VAGUE.split())
+        or any(phrase in " ".join(lead_in) for phrase in ("one of", "some of"))
+    ):
         return Rank(side, 1, count or max(3, len(sentence.facts.rows) // 2), is_vague)
     if count > 1 and sentence.word(at + 2) not in ("%", "percent"):
         return Rank(side, 1, count, is_vague)
@@ -56,15 +60,25 @@ def rank_at(sentence: Sentence, at: int) -> Rank | None:
 def _is_vague(sentence: Sentence, at: int) -> bool:
     word, after = sentence.words[at], "".join(sentence.stems[at + 1 : at + 2])
     if word in ("most", "least"):  # "the most reliable" may be the one with the fewest faults
-        return bool(after) and after not in sentence.table.stems and after not in ("popular", "common", "frequent", "number")
-    return word in (*_VAGUE.split(), "best", "worst", "bottom") and not (sentence.stems[at] in sentence.table.caption_stems and sentence.word(at - 1) == "the")
+        return (
+            bool(after)
+            and after not in sentence.table.stems
+            and after not in ("popular", "common", "frequent", "number")
+        )
+    return word in (*_VAGUE.split(), "best", "worst", "bottom") and not (
+        sentence.stems[at] in sentence.table.caption_stems and sentence.word(at - 1) == "the"
+    )
 
 
 def _is_superlative(sentence: Sentence, at: int) -> bool:
     word, before, after = sentence.words[at], sentence.word(at - 1), sentence.word(at + 1)
-    if (before == "at" and word in ("least", "most", "best")) or (word in ("led", "leads", "leading", "top") and "to" in (before, after)):
+    if (before == "at" and word in ("least", "most", "best")) or (
+        word in ("led", "leads", "leading", "top") and "to" in (before, after)
+    ):
         return False
-    if word in ("leader", "top") and not {"trailed", "behind", "below", "at"}.isdisjoint(sentence.words[max(at - 2, 0) : at]):
+    if word in ("leader", "top") and not {"trailed", "behind", "below", "at"}.isdisjoint(
+        sentence.words[max(at - 2, 0) : at]
+    ):
         return False
     if after in ("gap", "difference", "spread", "line") or sentence.word(at - 1) == "(":
         return False
@@ -85,4 +99,8 @@ def _placing(sentence: Sentence, at: int) -> Rank | None:
     rank = next((_ORDINALS[each] for each in near if each in _ORDINALS), 0)
     is_repeated = is_noun and not PLACING.isdisjoint(sentence.words[max(at - 4, 0) : at])  # "finished in third place"
     is_vague = len(sentence.facts.series) > 1
-    return Rank(1, rank, rank, is_vague) if rank and not is_repeated and "from" not in near + [sentence.word(at - 2)] else None
+    return (
+        Rank(1, rank, rank, is_vague)
+        if rank and not is_repeated and "from" not in (*near, sentence.word(at - 2))
+        else None
+    )

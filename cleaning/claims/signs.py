@@ -42,9 +42,13 @@ def _absent(sentence: Sentence, at: int) -> Iterator[Finding]:
     is_partial = not _AT_TIMES.isdisjoint(sentence.word_set) or (not is_dated and TIME in sentence.carried)
     if not present or (len(present) < len(points) and is_partial):
         yield Finding(Kind.CONDITION, cells=cells_of(points))
-    elif not "".join(sentence.stems[named.end : named.end + 1]).isalpha() or any(not each.value for each in present[0].series.points):
+    elif not "".join(sentence.stems[named.end : named.end + 1]).isalpha() or any(
+        not each.value for each in present[0].series.points
+    ):
         message = f"says '{sentence.said(at, named.end)}'; {table_has(sentence.facts, present[0])}"
-        yield Finding(Kind.WRONG_NUMBER, message, cells_of(present), 1, is_certain=is_dated or "period" in sentence.word_set)
+        yield Finding(
+            Kind.WRONG_NUMBER, message, cells_of(present), 1, is_certain=is_dated or "period" in sentence.word_set
+        )
 
 
 def _signed(sentence: Sentence, at: int) -> Iterator[Finding]:

@@ -23,7 +23,9 @@ def subjects(sentence: Sentence, at: int) -> tuple[list[list[Series]], bool]:
         return [timed] if timed else [], not is_comment and not _has_own_subject(sentence, at)
     named, is_sure = named_beside(sentence, at)
     if not named:
-        if stated := [point.series for each in sentence.own_quantities(at) for point in each.points if point.series.timed]:
+        if stated := [
+            point.series for each in sentence.own_quantities(at) for point in each.points if point.series.timed
+        ]:
             return [list(dict.fromkeys(stated))], False
         if _is_of_each(sentence, at):
             return [[series] for series in timed[:50] if not sentence.facts.is_total(series.name)], True
@@ -44,7 +46,9 @@ def subjects(sentence: Sentence, at: int) -> tuple[list[list[Series]], bool]:
 
 def named_beside(sentence: Sentence, at: int) -> tuple[list[Mention], bool]:
     """The list of series in the word's clause that it is about: "a rise in X", "rising X" or "X rose"."""
-    own = [each for each in sentence.own_mentions(at) if sentence.names_series(each) and (each.is_whole or each.is_firm)]
+    own = [
+        each for each in sentence.own_mentions(at) if sentence.names_series(each) and (each.is_whole or each.is_firm)
+    ]
     after = [each for each in own if each.start > at]
     if after:
         between = [word for word in sentence.words[at + 1 : after[0].start] if word not in _DETERMINERS]
@@ -71,19 +75,39 @@ def _is_of_each(sentence: Sentence, at: int) -> bool:
     kinds = {stem for name in sentence.facts.header[:1] for stem in label_stems(name)} - {"year"}
     clause = sentence.clause_of(at)
     is_excepted = not {"except", "but", "almost", "nearly", "other"}.isdisjoint(sentence.word_set)
-    return sentence.facts.time_across and not is_excepted and any(
-        sentence.words[each] in ("every", "each", "all") and not kinds.isdisjoint(sentence.stems[each + 1 : each + 3]) for each in clause
+    return (
+        sentence.facts.time_across
+        and not is_excepted
+        and any(
+            sentence.words[each] in ("every", "each", "all")
+            and not kinds.isdisjoint(sentence.stems[each + 1 : each + 3])
+            for each in clause
+        )
     )
 
 
 def _has_own_subject(sentence: Sentence, at: int) -> bool:
     """ "Rising costs" and "a rise in costs", where the table has no costs."""
     start = at + 1 + (sentence.word(at + 1) == "in")
-    is_adjective = sentence.words[at].endswith("ing") and sentence.word(at - 1) not in ("been", "is", "are", "was", "were")
+    is_adjective = sentence.words[at].endswith("ing") and sentence.word(at - 1) not in (
+        "been",
+        "is",
+        "are",
+        "was",
+        "were",
+    )
     if start == at + 1 and not is_adjective:
         return False
     noun = "".join(sentence.stems[start : start + 1])
-    return noun.isalpha() and noun not in sentence.table.stems and noun not in _NO_SUBJECT and start not in sentence.taken and not sentence.word(start).endswith("ly")
+    return (
+        noun.isalpha()
+        and noun not in sentence.table.stems
+        and noun not in _NO_SUBJECT
+        and start not in sentence.taken
+        and not sentence.word(start).endswith("ly")
+    )
 
 
-_NO_SUBJECT = frozenset("trend trajectori pattern over again valu number figur recent subsequ one all everi each year later".split())
+_NO_SUBJECT = frozenset(
+    "trend trajectori pattern over again valu number figur recent subsequ one all everi each year later".split()
+)

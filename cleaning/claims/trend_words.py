@@ -3,17 +3,21 @@
 import re
 from typing import Literal, NamedTuple
 
-from tabletruth.cleaning.reading.movement import BETTER, DOWN, UP, WORSE
+from tabletruth.cleaning.reading.movement import BETTER, DOWN, MOVING, UP, WORSE
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.tokens import stems_of
 
 _FLAT = stems_of("stable steady constant unchanged flat stagnant stagnate consistent static plateau same")
 _VARYING = stems_of("fluctuate volatile volatility erratic swung")
-_MOVING = UP | DOWN | BETTER | WORSE
-_CUES = _MOVING | _FLAT | _VARYING | {"up", "down"}
+_CHANGING = MOVING | BETTER | WORSE
+_CUES = _CHANGING | _FLAT | _VARYING | {"up", "down"}
 _STAYING = stems_of("remain stay held hold kept maintain relatively fairly largely mostly broadly")
-_BEFORE_UP = frozenset("came come comes go goes went gone going was were is are been , edged moved crept ticked shot inched".split())
-_FORESEEN = frozenset("expected projected forecast forecasted predicted set continued continue continues estimated".split())
+_BEFORE_UP = frozenset(
+    "came come comes go goes went gone going was were is are been , edged moved crept ticked shot inched".split()
+)
+_FORESEEN = frozenset(
+    "expected projected forecast forecasted predicted set continued continue continues estimated".split()
+)
 _NO_TREND = frozenset("increasingly contract contracts contracting diminishing".split())
 _STEADILY = stems_of("steady steadily consistent gradual constant progressively continuous uninterrupted unbroken")
 _SLIGHT = stems_of("slight slightly minor marginal small modest little mild tiny slow slowly barely") - {"margin"}
@@ -21,13 +25,16 @@ _SHARP = stems_of(
     """sharp sharply dramatic steep massive huge drastic tremendous plunge plummet soar skyrocket collapse crash surge
     wildly explosive"""
 )
+_MANNERS = _STEADILY | _SLIGHT | _SHARP
 _PASSING = frozenset(
     """some occasional occasionally before then after followed initial initially later subsequent subsequently briefly
     temporary brief early recent recently currently again except times periods latest last sudden dip dips spike
     rebound rebounded recovered thereafter one only largest biggest sharpest steepest towards end start beginning first""".split()
 )
 _HEDGES = frozenset("generally general mostly almost nearly fairly relatively largely except roughly despite".split())
-_EVERY_STEP = re.compile(r"\b(?:every|each) (?:\w+ )?(?:year|month|quarter|week|day|season|period)\b|year after year|without (?:a |any )?(?:single )?(?:interruption|break|exception)")
+_EVERY_STEP = re.compile(
+    r"\b(?:every|each) (?:\w+ )?(?:year|month|quarter|week|day|season|period)\b|year after year|without (?:a |any )?(?:single )?(?:interruption|break|exception)"
+)
 
 
 class Trend(NamedTuple):
@@ -56,7 +63,9 @@ def _is_claim(sentence: Sentence, at: int) -> bool:
     if stem in ("up", "down"):
         is_limit = after in ("and", "until", "of") or (before, after) == (",", "to")
         return word == stem and before in _BEFORE_UP and not is_limit
-    if word in ("increase", "decrease", "decline", "rise", "fall", "growth") and sentence.word(at - 2).startswith(("interrupt", "end", "revers")):
+    if word in ("increase", "decrease", "decline", "rise", "fall", "growth") and sentence.word(at - 2).startswith(
+        ("interrupt", "end", "revers")
+    ):
         return False
     if stem in _FLAT:
         return _says_flat(sentence, at)
@@ -68,13 +77,21 @@ def _is_claim(sentence: Sentence, at: int) -> bool:
 def _says_flat(sentence: Sentence, at: int) -> bool:
     """ "Remained steady" does, and "a steady rise" does not."""
     word, after = sentence.words[at], sentence.word(at + 1)
-    if word.endswith("ly") or not _MOVING.isdisjoint(sentence.stems[at + 1 : at + 4]) or after == "with":
+    if word.endswith("ly") or not _CHANGING.isdisjoint(sentence.stems[at + 1 : at + 4]) or after == "with":
         return False
     if word == "same":
         return sentence.stems[max(at - 2, 0)] in ("remain", "stay")
     is_state = sentence.stems[at - 1] in _STAYING or sentence.word(at - 1) in ("is", "are", "was", "were", "been")
     is_of_another = "".join(sentence.stems[at + 1 : at + 2]).isalpha() and at + 1 not in sentence.in_label
-    is_of_another = is_of_another and after not in ("over", "throughout", "across", "during", "between", "until", "since")
+    is_of_another = is_of_another and after not in (
+        "over",
+        "throughout",
+        "across",
+        "during",
+        "between",
+        "until",
+        "since",
+    )
     return (is_state or word in ("stable", "unchanged", "stagnated", "plateaued")) and not is_of_another
 
 
@@ -83,17 +100,25 @@ def _trend(sentence: Sentence, at: int) -> Trend:
     words = sentence.clause_words(at)
     near = range(max(at - 3, clause.start), min(at + 3, clause.stop))
     manner = {sentence.stems[each] for each in near if each not in sentence.in_label}
-    if sentence.word(at - 1) == "marginally" or sentence.word(at + 1) == "marginally" or sentence.word(at - 1) == "marginal":
+    if (
+        sentence.word(at - 1) == "marginally"
+        or sentence.word(at + 1) == "marginally"
+        or sentence.word(at - 1) == "marginal"
+    ):
         manner.add("slight")
     is_flat = stem in _FLAT
-    first = next((each for each in near if each < at and sentence.stems[each] in _STEADILY | _SLIGHT | _SHARP), at)
+    first = next((each for each in near if each < at and sentence.stems[each] in _MANNERS), at)
     last = at + 1 + sentence.word(at + 1).endswith("ly")
     is_exact = stem in ("constant", "unchang", "same") or sentence.word(at + 1) == "at"
     return Trend(
         at,
         sentence.said(first, last),
         "flat" if is_flat else "varying" if stem in _VARYING else "moving",
-        1 if stem in UP | BETTER or stem == "up" else -1 if stem in DOWN | WORSE or stem == "down" else 0,
+        1
+        if stem in UP or stem in BETTER or stem == "up"
+        else -1
+        if stem in DOWN or stem in WORSE or stem == "down"
+        else 0,
         "slight" if not manner.isdisjoint(_SLIGHT) else "sharp" if not manner.isdisjoint(_SHARP) else "",
         is_evaluative=stem in BETTER or stem in WORSE,
         is_steady=not manner.isdisjoint(_STEADILY),

@@ -44,7 +44,7 @@ def _between_amounts(sentence: Sentence, trend: Trend) -> Finding | None:
         if each.start > trend.at and each.role == "level"
     }
     old, new = amounts.get("from"), amounts.get("to")
-    if not old or not new or trend.is_evaluative or new.start < old.start and new.end + 4 < old.start:
+    if not old or not new or trend.is_evaluative or (new.start < old.start and new.end + 4 < old.start):
         return None
     if (old.percent, old.scale) != (new.percent, new.scale) or min(old.value, new.value) < 0:
         return None
@@ -85,7 +85,9 @@ class _Claim:
         if self.trend.shape == "flat":
             return self._flat()
         points = self.window.points
-        direction = self.trend.direction * (good_direction(self.sentence.facts, self.series) if self.trend.is_evaluative else 1)
+        direction = self.trend.direction * (
+            good_direction(self.sentence.facts, self.series) if self.trend.is_evaluative else 1
+        )
         stated = [each for each in self.sentence.own_quantities(self.trend.at) if each.role == "change" and each.points]
         if measures_change(self.sentence.facts, self.series) and (stated or points[-1].value * direction > 0):
             return Finding(Kind.TREND, cells=cells_of(points[-1:]), degree=0.5)  # "GDP grew" of a positive rate
@@ -121,7 +123,9 @@ class _Claim:
         steps = [_change(before, after) for before, after in pairwise(values)]
         net, first, last = _change(values[0], values[-1]), points[0], points[-1]
         if self.is_episode and max(steps) > 0 and (net <= 0 or not trend.is_strict):
-            return self._sized(points[steps.index(max(steps)) :][:2], min(step for step in steps if step > 0), max(net, *steps))
+            return self._sized(
+                points[steps.index(max(steps)) :][:2], min(step for step in steps if step > 0), max(net, *steps)
+            )
         if net <= 0:
             is_plain = max(steps) <= 0 or (net < -0.01 and (self.window.is_stated or _slope(values) < 0))
             degree = sum(step <= 0 for step in steps) / len(steps) * (1 if self.is_sure else 0.5)
@@ -131,7 +135,9 @@ class _Claim:
         if (trend.is_steady or trend.is_strict) and (min(steps) < 0 or (trend.is_strict and min(steps) == 0)):
             worst = steps.index(min(steps))
             degree = -min(steps) * (0.3 if trend.is_hedged else 1) * min(1, 6 / len(steps))
-            is_certain = self.is_sure and not trend.is_hedged and (trend.is_strict or degree > 0.15) and not self.has_turns
+            is_certain = (
+                self.is_sure and not trend.is_hedged and (trend.is_strict or degree > 0.15) and not self.has_turns
+            )
             return self._against(Kind.UNSTEADY, points[worst], points[worst + 1], "goes", degree, is_certain)
         return self._sized([first, last], net, max(net, *steps))
 
@@ -142,14 +148,18 @@ class _Claim:
         if self.trend.size == "slight" and least > 0.2 and is_large:
             return self._against(Kind.WRONG_SIZE, first, last, "goes", least, self.is_sure and least >= 0.4)
         if self.trend.size == "sharp" and most < 0.04:
-            return self._against(Kind.WRONG_SIZE, first, last, "only goes", 1 - 15 * most, self.is_sure and most < 0.025)
+            return self._against(
+                Kind.WRONG_SIZE, first, last, "only goes", 1 - 15 * most, self.is_sure and most < 0.025
+            )
         return Finding(Kind.TREND, cells=cells_of(ends))
 
     def _extremes(self) -> tuple[Point, Point]:
         points = self.window.points
         return min(points, key=lambda point: point.value), max(points, key=lambda point: point.value)
 
-    def _against(self, kind: Kind, one: Point, other: Point, verb: str, degree: float = 1, is_certain: bool = False) -> Finding:
+    def _against(
+        self, kind: Kind, one: Point, other: Point, verb: str, degree: float = 1, is_certain: bool = False
+    ) -> Finding:
         facts = self.sentence.facts
         start, end = (f"{written(facts, point)} ({facts.key(point)})" for point in (one, other))
         message = f"says '{self.trend.said}'; {self.series.name or 'the table'} {verb} from {start} to {end}"

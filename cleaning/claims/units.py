@@ -3,7 +3,7 @@
 from tabletruth.cleaning.claims.amounts import contrast
 from tabletruth.cleaning.claims.finding import Finding, Kind
 from tabletruth.cleaning.reading.mention import Scope, in_scope
-from tabletruth.cleaning.reading.quantities import Quantity
+from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
 from tabletruth.core.tokens import stem, stems_of

@@ -5,23 +5,33 @@ from collections.abc import Iterator
 from tabletruth.cleaning.claims.amounts import contrast, equal_points, gap, stated_value
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.reading.mention import HEADER, TIME, Mention, in_scope
-from tabletruth.cleaning.reading.quantities import Quantity
+from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
 
 _ALL = frozenset("all every each always throughout never none both stays stayed remained remains tied".split())
 _THE_REST = frozenset({"remaining", "rest"})
-_NOT_ALL = frozenset("other others almost nearly except most mostly but then total combined together respectively".split())
+_NOT_ALL = frozenset(
+    "other others almost nearly except most mostly but then total combined together respectively".split()
+)
 
 
 def check_universals(sentence: Sentence) -> Iterator[Finding]:
-    amounts = [each for each in sentence.quantities if not each.is_settled and not (each.is_count and each.in_words and not each.hedge)]
+    amounts = [
+        each
+        for each in sentence.quantities
+        if not each.is_settled and not (each.is_count and each.in_words and not each.hedge)
+    ]
     if len(amounts) != 1 or not sentence.word_set.isdisjoint(_NOT_ALL):
         return
     amount = amounts[0]
     is_denied = sentence.word(0) == "no"
     side = {"over": 1, "under": -1}.get(amount.hedge, 0) * (-1 if is_denied else 1)
-    words = {word for at, word in enumerate(sentence.words) if word in _ALL and at not in sentence.in_label and sentence.word(at - 1) != "of"}
+    words = {
+        word
+        for at, word in enumerate(sentence.words)
+        if word in _ALL and at not in sentence.in_label and sentence.word(at - 1) != "of"
+    }
     is_listed = sum(each.dimension >= 0 and each.is_firm for each in sentence.mentions) > 1
     is_of_rest = not _THE_REST.isdisjoint(sentence.word_set) and not sentence.mentions_by_clause.keys() - {HEADER}
     if side:
@@ -62,9 +72,15 @@ def _points(sentence: Sentence, amount: Quantity) -> list[Point]:
         for dimension, by_clause in sentence.mentions_by_clause.items()
         if any(each.is_firm for mentions in by_clause.values() for each in mentions)
     }
-    points = [each for each in sentence.facts.without_totals(in_scope(sentence.facts.points, scope)) if each.series.is_uniform]
+    points = [
+        each for each in sentence.facts.without_totals(in_scope(sentence.facts.points, scope)) if each.series.is_uniform
+    ]
     if TIME in scope and sentence.word(scope[TIME][0].start - 1) == "after":
-        points = [point for point in points if sentence.facts.time_line(point) != min(scope[TIME][0].lines, key=sentence.table.time_rank.__getitem__)]
+        points = [
+            point
+            for point in points
+            if sentence.facts.time_line(point) != min(scope[TIME][0].lines, key=sentence.table.time_rank.__getitem__)
+        ]
     nearest = min(points, key=lambda point: gap(amount, point), default=None)
     if nearest is None or gap(amount, nearest) > 0.9:
         return []

@@ -12,7 +12,7 @@ from tabletruth.cleaning.claims.units import rescaled, unit_fault
 from tabletruth.cleaning.reading.binding import bound_scope
 from tabletruth.cleaning.reading.mention import TIME, Scope, in_scope
 from tabletruth.cleaning.reading.movement import DOWN, UP, measures_change
-from tabletruth.cleaning.reading.quantities import Quantity
+from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
 from tabletruth.core.tokens import stems_of
@@ -36,7 +36,9 @@ def check_values(sentence: Sentence) -> Iterator[Finding]:
         if quantity.role == "change":
             own = [point for point in own if measures_change(sentence.facts, point.series) or not point.series.timed]
         is_count = quantity.is_count and (not scope or len(own) > 2)
-        if own and not (is_count and (count_of_table(sentence, quantity) or (quantity.in_words and not scope and not quantity.role))):
+        if own and not (
+            is_count and (count_of_table(sentence, quantity) or (quantity.in_words and not scope and not quantity.role))
+        ):
             yield _stated(sentence, quantity, own, scope)
         else:
             unmatched.append((quantity, scope, anywhere))
@@ -48,13 +50,19 @@ def check_values(sentence: Sentence) -> Iterator[Finding]:
 def _stated(sentence: Sentence, quantity: Quantity, points: list[Point], scope: Scope) -> Finding:
     signed = [point for point in points if point.value * quantity.value >= 0]
     is_extreme = not RANK_WORDS.isdisjoint(sentence.clause_words(quantity.start)) and len(sentence.facts.series) < 4
-    scene = {TIME: sentence.carried[TIME]} if TIME in sentence.carried and quantity.role != "change" and not is_extreme else {}
+    scene = (
+        {TIME: sentence.carried[TIME]}
+        if TIME in sentence.carried and quantity.role != "change" and not is_extreme
+        else {}
+    )
     in_scene = in_scope(signed or points, scene)
     quantity.points = in_scene or signed or points
     sentence.found_points += quantity.points[:3]
     point = quantity.points[0]
     if _has_wrong_sign(sentence, quantity, point):
-        return Finding(Kind.WRONG_SIGN, contrast(sentence, quantity, point), [point.cell], is_certain=quantity.value < 0)
+        return Finding(
+            Kind.WRONG_SIGN, contrast(sentence, quantity, point), [point.cell], is_certain=quantity.value < 0
+        )
     if not in_scene and (meant := in_scope(point.series.points, scope | scene)):
         return Finding(Kind.MISPLACED_BY_CONTEXT, contrast(sentence, quantity, meant[0]), cells_of([meant[0], point]))
     return unit_fault(sentence, quantity, point) or Finding(Kind.VALUE, cells=cells_of(quantity.points[:3]))
@@ -93,7 +101,7 @@ def _explained(sentence: Sentence, quantity: Quantity, scope: Scope, anywhere: l
 
 def _named(sentence: Sentence, quantity: Quantity) -> Finding | None:
     """A number of the title or of a text cell, as in "per 100,000" or "aged 15 to 64"."""
-    for named in sentence.table.named_quantities:
+    for named in sentence.table.quantities_like(quantity):
         if named.percent >= quantity.percent:
             value = named.value * named.scale / quantity.scale
             is_rounded = abs(value) >= 10 and bool(quantity.hedge) and quantity.fits(value)
@@ -118,7 +126,9 @@ def _bound(sentence: Sentence, quantity: Quantity, scope: Scope) -> Finding | No
 def _unfounded(sentence: Sentence, quantity: Quantity, scope: Scope) -> Finding:
     points = in_scope(sentence.facts.points, scope)
     points = in_scope(points, {each: named for each, named in sentence.carried.items() if each < 0}) or points
-    alike = [point for point in points if point.series.percent >= quantity.percent and point not in sentence.found_points]
+    alike = [
+        point for point in points if point.series.percent >= quantity.percent and point not in sentence.found_points
+    ]
     if alike and not (quantity.is_factor or quantity.role == "change" or (quantity.is_count and quantity.in_words)):
         nearest = min(alike, key=lambda point: gap(quantity, point))
         off = gap(quantity, nearest)

@@ -36,13 +36,17 @@ _CONDITIONS = [
     _Condition("high", "humidity", "humidity", 60, 100, 30),
     _Condition("low", "humidity", "humidity", 0, 55, 30),
 ]
-_BY_WORD = {word: [each for each in _CONDITIONS if word in each.words.split()] for each in _CONDITIONS for word in each.words.split()}
+_BY_WORD = {
+    word: [each for each in _CONDITIONS if word in each.words.split()]
+    for each in _CONDITIONS
+    for word in each.words.split()
+}
 _MEASURES = stems_of("wind cloud rain temperature humidity")
 _MIXED = frozenset("mix mixture partly some occasional times moderate from between".split())
 
 
 def check_weather(sentence: Sentence) -> Iterator[Finding]:
-    if sentence.table.stems.isdisjoint(_MEASURES) or not sentence.has_timed_series:
+    if sentence.table.stems.isdisjoint(_MEASURES) or not sentence.facts.has_timed_series:
         return
     for at, word in enumerate(sentence.words):
         if word not in _BY_WORD or sentence.is_unreal(at) or sentence.word(at + 1) == "of":
@@ -56,8 +60,15 @@ def check_weather(sentence: Sentence) -> Iterator[Finding]:
 
 
 def _judged(sentence: Sentence, at: int, condition: _Condition, is_mixed: bool) -> Iterator[Finding]:
-    scope = {each: mentions for each, mentions in sentence.firm_scope(at).items() if not mentions[0].by_column or each == TIME}
-    scopes = [scope, *([{TIME: sentence.carried[TIME]}] if TIME in sentence.carried and "overall" not in sentence.words else [])]
+    scope = {
+        each: mentions
+        for each, mentions in sentence.firm_scope(at).items()
+        if not mentions[0].by_column or each == TIME
+    }
+    scopes = [
+        scope,
+        *([{TIME: sentence.carried[TIME]}] if TIME in sentence.carried and "overall" not in sentence.words else []),
+    ]
     misses = []
     for series in sentence.facts.series:
         if stems_of(condition.column) <= set(label_stems(spaced(series.name))):

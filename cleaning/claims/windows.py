@@ -6,7 +6,9 @@ from tabletruth.cleaning.reading.mention import TIME, Mention, in_scope
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point, Series
 
-_BEFORE_A_BASELINE = frozenset({"compared", "comparison", "than", "from", "relative", "versus", "vs", "over", "against"})
+_BEFORE_A_BASELINE = frozenset(
+    {"compared", "comparison", "than", "from", "relative", "versus", "vs", "over", "against"}
+)
 _NEXT_EPISODE = frozenset("before then after followed again later subsequently subsequent thereafter".split())
 
 
@@ -20,7 +22,9 @@ def windows(sentence: Sentence, at: int, series: Series) -> list[Window]:
     clause = sentence.clauses[at]
     times = [each for each in sentence.mentions if each.dimension == TIME]
     own = [each for each in times if sentence.clauses[each.start] == clause]
-    levels = _places(points, [point for each in sentence.own_quantities(at) if each.role != "change" for point in each.points])
+    levels = _places(
+        points, [point for each in sentence.own_quantities(at) if each.role != "change" for point in each.points]
+    )
     if baseline := _baseline(sentence, at, times):
         return _since_baseline(sentence, points, baseline, [each for each in times if each is not baseline])
     words = sentence.clause_words(at)
@@ -29,7 +33,9 @@ def windows(sentence: Sentence, at: int, series: Series) -> list[Window]:
     if own:
         return _named_times(sentence, at, points, own, levels)
     later = [each for each in times if 0 < sentence.clauses[each.start] - clause <= 2]
-    if later and words[:1] in (["the"], ["a"], ["its"]) and sentence.word(at + 1) == ",":  # "The only fall, of 5, came in 2019"
+    if (
+        later and words[:1] in (["the"], ["a"], ["its"]) and sentence.word(at + 1) == ","
+    ):  # "The only fall, of 5, came in 2019"
         return _named_times(sentence, at, points, later, levels)
     opening = [each for each in times if each.start < at]
     opening = [each for each in opening if sentence.clauses[each.start] == sentence.clauses[opening[-1].start]]
@@ -57,7 +63,9 @@ def _baseline(sentence: Sentence, at: int, times: list[Mention]) -> Mention | No
     for mention in times:
         between = sentence.words[at + 1 : mention.start]
         is_near = mention.start > at and sentence.clauses[mention.start] - sentence.clauses[at] <= 2
-        is_compared = not _BEFORE_A_BASELINE.isdisjoint(between) and not _BEFORE_A_BASELINE.isdisjoint(set(between) - {"from", "over"})
+        is_compared = not _BEFORE_A_BASELINE.isdisjoint(between) and not _BEFORE_A_BASELINE.isdisjoint(
+            set(between) - {"from", "over"}
+        )
         if is_near and mention.lines and (mention.is_relative or (is_compared and not mention.is_span)):
             return mention
     return None
@@ -72,10 +80,16 @@ def _since_baseline(sentence: Sentence, points: list[Point], baseline: Mention, 
     return [Window([points[start], points[end]]) for start in starts[:4] for end in ends[-4:] if start != end]
 
 
-def _named_times(sentence: Sentence, at: int, points: list[Point], times: list[Mention], levels: list[int]) -> list[Window]:
+def _named_times(
+    sentence: Sentence, at: int, points: list[Point], times: list[Mention], levels: list[int]
+) -> list[Window]:
     words = sentence.clause_words(at)
     found: list[list[Point]] = []
-    singles = _places(points, in_scope(points, {TIME: named})) if (named := [each for each in times if not each.is_span]) else []
+    singles = (
+        _places(points, in_scope(points, {TIME: named}))
+        if (named := [each for each in times if not each.is_span])
+        else []
+    )
     elsewhere = [each for each in sentence.mentions if each.dimension == TIME and (each in named or each not in times)]
     others = [index for each in elsewhere for index in _places(points, in_scope(points, {TIME: [each]}))[-1:]]
     for span in (each for each in times if each.is_span):
@@ -93,7 +107,9 @@ def _named_times(sentence: Sentence, at: int, points: list[Point], times: list[M
             found.append(points[max(index - 1, 0) : index + 1])
             found += [points[start : index + 1] for start in (0, *levels) if is_end]
             if levels:  # "fell to 5 in 2019" from wherever it last turned
-                found += [[points[back], points[index]] for back in range(index) if points[back].value != points[index].value][-1:]
+                found += [
+                    [points[back], points[index]] for back in range(index) if points[back].value != points[index].value
+                ][-1:]
             if "from" in words or "since" in sentence.words[: named[0].start]:
                 found.append(points[index:])
             if len(points) > 12 and "year" in sentence.stem_set:

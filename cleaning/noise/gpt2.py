@@ -41,8 +41,9 @@ class NoiseSettings(ModelSettings):
 class Gpt2Noise:
     def __init__(self, settings: NoiseSettings) -> None:
         self._settings = settings
-        self.checkpoint = Checkpoint(settings)
-        self._continuations = Continuations(self.checkpoint, settings.batch_size)
+        checkpoint = Checkpoint(settings)
+        self.signature = checkpoint.signature
+        self._continuations = Continuations(checkpoint, settings.batch_size)
 
     def __call__(self, records: Iterable[Record]) -> Iterator[Record]:
         records = list(records)

@@ -1,10 +1,11 @@
 """Ties an amount to its own row, column and time, where a clause names several."""
 
 from dataclasses import replace
+from itertools import pairwise
 
-from tabletruth.cleaning.reading.movement import DOWN, UP
 from tabletruth.cleaning.reading.mention import HEADER, TIME, Mention, Scope
-from tabletruth.cleaning.reading.quantities import Quantity
+from tabletruth.cleaning.reading.movement import MOVING
+from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.tokens import stems_of
 
@@ -43,7 +44,9 @@ def _narrowed(sentence: Sentence, quantity: Quantity, mentions: list[Mention]) -
     if len(mentions) == 1 and (end := _end_of_span(sentence, quantity, amounts, mentions[0])):
         return [end]
     clause_start = sentence.clause_of(quantity.start).start
-    lead_in = sentence.words[max(amounts[index - 1].end if index else clause_start, quantity.start - 6) : quantity.start]
+    lead_in = sentence.words[
+        max(amounts[index - 1].end if index else clause_start, quantity.start - 6) : quantity.start
+    ]
     limit = amounts[index + 1].start if index + 1 < len(amounts) else len(sentence.words)
     following = [each for each in own if quantity.end <= each.start < limit]
     if not following and (dimension == TIME or not (own or sentence.names_series(mentions[0]))):
@@ -52,7 +55,12 @@ def _narrowed(sentence: Sentence, quantity: Quantity, mentions: list[Mention]) -
             is_other = True
         if is_other and not (quantity.range_end and ("ranging" in lead_in or "range" in lead_in)):
             return []
-        if dimension == TIME and not own and mentions[0].start < quantity.start and not _OVER_TIME.isdisjoint(sentence.stems[clause_start : quantity.start]):
+        if (
+            dimension == TIME
+            and not own
+            and mentions[0].start < quantity.start
+            and not _OVER_TIME.isdisjoint(sentence.stems[clause_start : quantity.start])
+        ):
             return mentions if mentions[0].is_span or sentence.clauses[mentions[0].start] == 0 else []
     if not own and sentence.names_series(mentions[0]) and sentence.clauses[mentions[0].start] > clause:
         return []
@@ -72,7 +80,12 @@ def _end_of_span(sentence: Sentence, quantity: Quantity, amounts: list[Quantity]
     """In "rose from 5 to 9 between 2010 and 2015", each amount has its own end of the span."""
     pair = next(([each, each.range_end] for each in amounts if each.range_end and each.role == "level"), [])
     is_closed = span.is_span and sum(span.start <= each.start < span.end for each in sentence.dated) == 2
-    if quantity not in pair or not is_closed or not span.lines or (UP | DOWN).isdisjoint(sentence.stems[max(pair[0].start - 8, 0) : pair[0].start]):
+    if (
+        quantity not in pair
+        or not is_closed
+        or not span.lines
+        or MOVING.isdisjoint(sentence.stems[max(pair[0].start - 8, 0) : pair[0].start])
+    ):
         return None
     line = (min if quantity is pair[0] else max)(span.lines, key=sentence.table.time_rank.__getitem__)
     return replace(span, lines=frozenset([line]), is_span=False, is_whole=False)
@@ -83,7 +96,7 @@ def _are_in_step(sentence: Sentence, amounts: list[Quantity], mentions: list[Men
     if "respectively" in sentence.word_set:
         return not any(each.range_end for each in amounts)
     order = sorted([(each.start, "amount") for each in amounts] + [(each.start, "label") for each in mentions])
-    return all(first[1] != second[1] for first, second in zip(order, order[1:], strict=False))
+    return all(first[1] != second[1] for first, second in pairwise(order))
 
 
 def _by_unit(sentence: Sentence, quantity: Quantity) -> Mention | None:

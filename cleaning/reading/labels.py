@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tabletruth.cleaning.reading.mention import HEADER, Mention
-from tabletruth.cleaning.reading.movement import DOWN, UP
+from tabletruth.cleaning.reading.movement import MOVING
 from tabletruth.cleaning.reading.table import Label, Table
 from tabletruth.core.tokens import stems_of
 
@@ -15,8 +15,8 @@ _TOO_GENERAL = stems_of(
 )
 _CURRENCIES = stems_of("dollar pound rupee franc")
 _OPEN_BAND = frozenset({"+", "older", "over", "above", "plus"})
-_MOVING = UP | DOWN
 _BREAKS = frozenset({",", ";", "and", "or", "but", "while", "than", "with"})
+_MOST_LABELS = 100
 _LARGEST_GAP = 2  # tokens between two words of one label
 
 
@@ -30,20 +30,23 @@ class _Candidate:
 
 def find_labels(table: Table, tokens: list[str], stems: list[str], dated: set[int]) -> list[Mention]:
     """`dated` are the tokens of dates, which alone point at no label."""
-    places_of: dict[Label, list[int]] = {}
     index = table.labels_by_stem
-    for at, each in enumerate(stems):
-        if each in index:
-            for label in index[each]:
-                places_of.setdefault(label, []).append(at)
-    if not places_of:
+    shared = [at for at, each in enumerate(stems) if each in index]
+    if not shared:
         return []
+    # A word that hundreds of labels have, as in "Depot 17", picks none of them, though it may complete one.
+    labels = dict.fromkeys(
+        label for at in shared if len(index[stems[at]]) <= _MOST_LABELS for label in index[stems[at]]
+    )
+    places_of = {label: [at for at in shared if stems[at] in label.stems] for label in labels}
     candidates = [
         candidate
         for label, places in places_of.items()
         for run in _runs(label, places, tokens, stems)
         if not dated.issuperset(run) and (candidate := _candidate(table, label, run, tokens, stems))
     ]
+    if len(candidates) < 2:
+        return [_mention(table, candidates, stems)] if candidates else []
     candidates.sort(key=lambda each: (-len(each.places), not each.is_whole))
     groups: dict[tuple[int, ...], list[_Candidate]] = {}
     taken: set[int] = set()
@@ -65,32 +68,36 @@ def _runs(label: Label, places: list[int], tokens: list[str], stems: list[str]) 
     runs = [[places[0]]]
     for at in places[1:]:
         run = runs[-1]
-        gap = tokens[run[-1] + 1 : at]
-        is_range = stems[at][0].isdigit() and stems[run[-1]][0].isdigit()
-        is_broken = any(token in _BREAKS and token not in label.text.lower() and not is_range for token in gap)
-        is_broken = is_broken or any(token[-1].isdigit() for token in gap)  # "sold 230 scoops"
-        if len(gap) > _LARGEST_GAP or is_broken or any(stems[each] == stems[at] for each in run):
+        is_apart = at - run[-1] > 1 and _is_apart(label, tokens[run[-1] + 1 : at], stems[run[-1]], stems[at])
+        if is_apart or stems[at] in map(stems.__getitem__, run):
             runs.append([at])
         else:
             run.append(at)
     return runs
 
 
+def _is_apart(label: Label, gap: list[str], before: str, after: str) -> bool:
+    if len(gap) > _LARGEST_GAP or any(token[-1].isdigit() for token in gap):  # "sold 230 scoops"
+        return True
+    is_range = before[0].isdigit() and after[0].isdigit()
+    return not is_range and any(token not in label.text.lower() for token in _BREAKS.intersection(gap))
+
+
 def _candidate(table: Table, label: Label, run: list[int], tokens: list[str], stems: list[str]) -> _Candidate | None:
-    said = {stems[at] for at in run}
-    if "".join(stems[run[-1] + 1 : run[-1] + 2]) in _CURRENCIES and len(run) == 1:  # the U.S. of "U.S. dollars"
+    said = set(map(stems.__getitem__, run))
+    if len(run) == 1 and not _CURRENCIES.isdisjoint(stems[run[0] + 1 : run[0] + 2]):  # the U.S. of "U.S. dollars"
         return None
     words = [at for at in run if stems[at][0].isalpha()]
     if not words and len(run) == 1:
         is_band = "+" in label.text and not _OPEN_BAND.isdisjoint(tokens[max(run[0] - 2, 0) : run[0] + 5])
         return _Candidate(label, run, True) if is_band else None
-    if any(form <= said for form in label.forms if form):
+    if any(map(said.issuperset, filter(None, label.forms))):
         return _Candidate(label, run, True)
     if len(words) < len(run) and len(run) - len(words) == sum(each[0].isdigit() for each in label.forms[0]):
         return _Candidate(label, run, len(run) > len(words) + 1)  # the numbers of "18-24 years"
     words = [at for at in words if stems[at] not in label.units]
     telling = [at for at in words if stems[at] not in _TOO_GENERAL and stems[at] not in table.caption_stems]
-    if not telling or any(stems[at] in _MOVING for at in words if len(words) == 1):
+    if not telling or any(stems[at] in MOVING for at in words if len(words) == 1):
         return None
     is_measure = label.dimension == HEADER or table.facts.time_across
     is_name = any(tokens[at][0].isupper() for at in telling)
@@ -111,7 +118,9 @@ def _share_head(group: list[_Candidate], following: list[_Candidate], tokens: li
 def _mention(table: Table, group: list[_Candidate], stems: list[str]) -> Mention:
     first, label = group[0], group[0].label
     # Words of the title may speak of the whole table, and "total" of a sum.
-    is_firm = first.is_telling and not all(stems[at] in table.caption_stems or stems[at] in _TOO_GENERAL for at in first.places)
+    is_firm = first.is_telling and not all(
+        stems[at] in table.caption_stems or stems[at] in _TOO_GENERAL for at in first.places
+    )
     is_measure = label.dimension == HEADER or table.facts.time_across
     return Mention(
         first.places[0],

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from tabletruth.core.facts import Point
 
-# A dimension is one way of picking cells: by time, by header, or by the text of a column (its index).
-TIME, HEADER = -2, -1
+# A dimension is one way of picking cells: by team, by time, by header, or by the text of a column (its index).
+TEAM, TIME, HEADER = 1 << 30, -2, -1
 
 
 @dataclass(slots=True, eq=False)

@@ -12,10 +12,13 @@ DOWN = stems_of(
     slump downturn downfall slip slide slid diminish dwindle tumble sank sink contraction downtrend
     collapse crash"""
 )
+MOVING = UP | DOWN
 BETTER = stems_of("improve improvement recover recovery strengthen")
 WORSE = stems_of("worsen deteriorate deterioration weaken")
 
-_CHANGES = stems_of("growth change increase decrease inflation variation gain decline reduction difference impact yoy deviation")
+_CHANGES = stems_of(
+    "growth change increase decrease inflation variation gain decline reduction difference impact yoy deviation"
+)
 _BAD_WHEN_HIGH = stems_of(
     """expense cost liability debt loss unemployment death mortality error defect complaint delay accident injury crime
     pollution emission inflation deficit churn latency downtime failure poverty infection casualty conceded waste

@@ -2,16 +2,24 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from itertools import accumulate, pairwise
 
+from tabletruth.cleaning.reading.dating import find_dates
 from tabletruth.cleaning.reading.labels import find_labels
 from tabletruth.cleaning.reading.mention import HEADER, TIME, Mention, Scope, in_scope, without
-from tabletruth.cleaning.reading.quantities import NUMBER_WORDS, Quantity, find_quantities
+from tabletruth.cleaning.reading.quantities import find_quantities
+from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.table import Table
-from tabletruth.cleaning.reading.times import END_WORDS, TIME_UNITS, bare_days, dated_mentions, end_mentions, relative_mentions, since_then
+from tabletruth.cleaning.reading.times import (
+    END_WORDS,
+    TIME_UNITS,
+    dated_mentions,
+    end_mentions,
+    relative_mentions,
+    since_then,
+)
 from tabletruth.core.facts import Point, Series
-from tabletruth.core.numbers import SCALES
-from tabletruth.core.periods import Dated, find_periods
-from tabletruth.core.tokens import stem, tokenise
+from tabletruth.core.tokens import stem
 
 _CLAUSE_STARTS = frozenset(
     """, ; : — and but while whereas whilst although though with which when where before after then followed despite
@@ -23,27 +31,33 @@ _WISHES = frozenset(
     """need needs should must if would could might hope hopes hoping try tries trying aim whether unless can may
     potential room efforts effort ensure future upcoming""".split()
 )
-_ALL_THE_TIME = frozenset("overall throughout period periods years days months trend every each series week twice".split())
+_ALL_THE_TIME = frozenset(
+    "overall throughout period periods years days months trend every each series week twice".split()
+)
 _PRONOUNS = frozenset("it its they their he his she her this that these those".split())
 
 
 class Sentence:
-    def __init__(self, text: str, table: Table, before: "Sentence | None" = None) -> None:
+    def __init__(self, text: str, tokens: list[str], table: Table, before: "Sentence | None" = None) -> None:
         self.text, self.table, self.facts, self.before = text, table, table.facts, before
-        self.tokens = tokenise(text)
-        self.words = [token.lower() for token in self.tokens]
-        self.stems = [stem(token) for token in self.tokens]
+        self.tokens = tokens
+        self.words = list(map(str.lower, self.tokens))
+        self.stems = list(map(stem, self.tokens))
         self.word_set, self.stem_set = set(self.words), set(self.stems)
-        self.dated = self._dates()
-        self.taken = {at for each in self.dated for at in range(each.start, each.end)}
+        self.dated = find_dates(table, self.tokens, self.words)
+        self.taken = {at for start, end, _ in self.dated for at in range(start, end)}
         self.mentions = find_labels(table, self.tokens, self.stems, self.taken)
         self.in_label = {at for each in self.mentions for at in range(each.start, each.end)}
         self._add_times()
-        in_names = {at for each in self.mentions if each.labels for at in range(each.start, each.end)}
-        in_names.update(at for at, word in enumerate(self.words) if word in NUMBER_WORDS and (word in table.heading_stems or (at and self.tokens[at].istitle() and self.tokens[at - 1].isalpha())))
-        self.quantities = find_quantities(self.tokens, self.taken | in_names, self.facts.decimal_comma)
-        self._scopes: dict[int, Scope] = {}
+        self.quantities = find_quantities(self.tokens, self.taken | self.in_label, self.facts.decimal_comma)
         self.found_points: list[Point] = []  # the cells whose values it states
+        self.clauses = self._clauses()
+        self.mentions_by_clause: dict[int, dict[int, list[Mention]]] = {}  # by dimension, then by clause
+        for mention in self.mentions:
+            by_clause = self.mentions_by_clause.setdefault(mention.dimension, {})
+            by_clause.setdefault(self.clauses[mention.start], []).append(mention)
+        self.carried = self._carried(before) if before else {}
+        self._scopes: dict[int, Scope] = {}
 
     def said(self, start: int, end: int) -> str:
         """The tokens as one would write them."""
@@ -59,23 +73,21 @@ class Sentence:
             return []
         return [at for at, each in enumerate(self.stems) if each in stems and at not in self.in_label]
 
-    @cached_property
-    def clauses(self) -> list[int]:
+    def _clauses(self) -> list[int]:
         """Each token's clause. A list of labels, or a range, stays in one."""
-        joined = self.taken | self.in_label
-        for first, second in zip(self.mentions, self.mentions[1:], strict=False):
+        starts = list(map(_CLAUSE_STARTS.__contains__, self.words))
+        joined = set(self.taken)
+        for first, second in pairwise(self.mentions):
             if self.are_listed(first, second):
                 joined.update(range(first.end, second.start))
         for mention in self.mentions:
             joined.update(range(mention.start, mention.end))
-        for one, other in zip(self.quantities, self.quantities[1:], strict=False):
+        for one, other in pairwise(self.quantities):
             if one.range_end or (other.start - one.end <= 4 and "respectively" in self.word_set):
                 joined.update(range(one.end, other.start))
-        clauses, clause = [], 0
-        for at, word in enumerate(self.words):
-            clause += word in _CLAUSE_STARTS and at not in joined
-            clauses.append(clause)
-        return clauses
+        for at in joined:
+            starts[at] = False
+        return list(accumulate(starts, initial=0))[1:]
 
     def are_listed(self, first: Mention, second: Mention) -> bool:
         between = self.words[first.end : second.start]
@@ -108,7 +120,8 @@ class Sentence:
             scope: Scope = {}
             for dimension, by_clause in self.mentions_by_clause.items():
                 own = by_clause.get(clause, [])
-                if all(each.is_relative or not each.is_firm for each in own) and not (own and dimension == TIME and not own[0].is_relative):
+                is_own_time = dimension == TIME and own and not own[0].is_relative
+                if not is_own_time and all(each.is_relative or not each.is_firm for each in own):
                     others = [each for each in by_clause if each < clause][-1:]
                     # "It ranges from 3 to 9, with the most on Monday": a later time is that clause's own.
                     is_open = not others and (dimension != TIME or "with" not in self.words[at:])
@@ -122,12 +135,9 @@ class Sentence:
     def firm_scope(self, at: int) -> Scope:
         return {each: mentions for each, mentions in self.scope(at).items() if any(one.is_firm for one in mentions)}
 
-    @cached_property
-    def carried(self) -> Scope:
+    def _carried(self, before: "Sentence") -> Scope:
         """What the text before was about, in the dimensions that this sentence leaves open."""
-        if self.before is None:
-            return {}
-        known = self.before.carried | self.before.topic
+        known = before.carried | before.topic
         if not self.word_set.isdisjoint(_ALL_THE_TIME) and "the day" not in self.text:
             known.pop(TIME, None)
         return {each: mentions for each, mentions in known.items() if mentions and each not in self.mentions_by_clause}
@@ -136,10 +146,9 @@ class Sentence:
     def topic(self) -> Scope:
         """What the sentence names first. A time holds on only if it sets the scene, as "On 9 March, ..." does."""
         first = {each: next(iter(by_clause.values())) for each, by_clause in self.mentions_by_clause.items()}
-        if TIME in first and (len(self.mentions_by_clause[TIME]) > 1 or any(each.is_span for each in first[TIME])):
-            first[TIME] = []
-        elif TIME in first and first[TIME][0].start > 6:
-            first[TIME] = []
+        if times := first.get(TIME):
+            is_scene = len(self.mentions_by_clause[TIME]) == 1 and times[0].start <= 6
+            first[TIME] = times if is_scene and not any(each.is_span for each in times) else []
         return first
 
     @property
@@ -155,41 +164,12 @@ class Sentence:
 
     def names_series(self, mention: Mention) -> bool:
         """Whether a mention picks whole series, and not points within them."""
-        return mention.dimension == HEADER or (mention.dimension != TIME and self.has_timed_series)
-
-    @cached_property
-    def has_timed_series(self) -> bool:
-        return any(series.timed for series in self.facts.series)
+        return mention.dimension == HEADER or (mention.dimension != TIME and self.facts.has_timed_series)
 
     def is_unreal(self, at: int) -> bool:
         """Whether the token is denied, wished for or supposed, and so claims nothing."""
         before = self.words[self.clause_of(at).start : at]
         return not _NEGATIONS.isdisjoint(before[-7:]) or not _WISHES.isdisjoint(before)
-
-    @cached_property
-    def mentions_by_clause(self) -> dict[int, dict[int, list[Mention]]]:
-        found: dict[int, dict[int, list[Mention]]] = {}
-        for mention in self.mentions:
-            found.setdefault(mention.dimension, {}).setdefault(self.clauses[mention.start], []).append(mention)
-        return found
-
-    def _dates(self) -> list[Dated]:
-        timeline = self.facts.timeline
-        dated = [each for each in find_periods(self.tokens, bool(timeline and timeline.day_first)) if self._is_date(each)]
-        if timeline and timeline.periods and next(iter(timeline.periods.values())).day:
-            dated = sorted([*dated, *bare_days(self.words, dated)])
-        return dated
-
-    def _is_date(self, dated: Dated) -> bool:
-        """False for a year that is an amount, as in "2019 million" or a cell's 1987."""
-        word = self.words[dated.start]
-        if dated.end - dated.start > 1 or not word.isdecimal():
-            return True
-        if self.word(dated.end) in SCALES or self.word(dated.end) in ("%", "percent"):
-            return False
-        if self.facts.timeline and self.facts.timeline.periods and self.table.lines_in(dated.period):
-            return True
-        return word in self.table.caption or all(point.value != int(word) for point in self.facts.points)
 
     def _add_times(self) -> None:
         timeline = self.facts.timeline

@@ -1,18 +1,20 @@
 """A record's table, indexed by the words, numbers and dates that a sentence could take from it."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from tabletruth.cleaning.reading.mention import HEADER, TIME
-from tabletruth.cleaning.reading.quantities import NUMBER_WORDS, Quantity, find_quantities
+from tabletruth.cleaning.reading.mention import HEADER, TEAM, TIME
+from tabletruth.cleaning.reading.quantities import find_quantities
+from tabletruth.cleaning.reading.quantity import NUMBER_WORDS, Quantity
 from tabletruth.core.cells import is_missing, is_number
 from tabletruth.core.facts import TableFacts
 from tabletruth.core.linearize import ROW_SEPARATOR, unprefixed_input
 from tabletruth.core.matches import Match, find_matches
 from tabletruth.core.numbers import cell_number
 from tabletruth.core.periods import MONTHS, Period, find_periods, label_period
-from tabletruth.core.record import HEADER_ROW, Cell, Record
+from tabletruth.core.record import Record
 from tabletruth.core.tokens import FUNCTION_WORDS, label_stems, spaced, stem, tokenise
 from tabletruth.core.unlinearize import recover
 
@@ -20,6 +22,7 @@ _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _UNIT_PHRASE = re.compile(r"\bin (?:\d|(?:million|billion|thousand|trillion|percent|U\.S\.|euro|GBP|USD)).*")
 _NUMBER = re.compile(r"\d[\d.,]*")
 _NUMBER_STEMS = frozenset(map(stem, NUMBER_WORDS))
+_LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
 _LONGEST_LABEL = 160  # characters; a longer cell is prose, which lends its words but is not pointed at
 _WEEKDAYS = {day[:3]: day for day in "monday tuesday wednesday thursday friday saturday sunday".split()}
@@ -30,14 +33,19 @@ class Label:
     text: str
     dimension: int
     by_column: bool
-    cell: Cell
     forms: tuple[frozenset[str], ...]  # the stems of each way to say it
     units: frozenset[str]
-    lines: set[int] = field(default_factory=set)
+    stems: frozenset[str]  # all by which it is found
+    lines: set[int]
 
 
 class Table:
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, tokens: set[str]) -> None:
+        """`tokens` are those of the whole summary: a row that shares none of them need not be indexed."""
+        self._said = set(map(stem, tokens))
+        self._initials = {
+            token.lower() for token in filter(str.isupper, tokens) if len(token) > 2 and token.isalpha()
+        } - {"usa"}
         title, header, rows, loose_text = record.title, record.header, record.rows, ""
         notes = " ; ".join(record.context.values())
         if not record.has_table:
@@ -51,12 +59,16 @@ class Table:
         self.matches: list[Match] = find_matches(facts)
         self.labels: dict[tuple[int, str], Label] = {}
         self.labels_by_stem: dict[str, list[Label]] = {}
-        self._texts = [self.caption, *facts.header]
+        self._quantities: dict[str, list[Quantity]] = {}
+        self._lines: dict[Period, list[int]] = {}
+        self._texts = {name: _all_stems(name) for name in facts.header}  # all text but the title, with its stems
+        self.heading_stems = self.caption_stems.union(*self._texts.values())
         self._index_labels()
-        self.heading_stems = self.caption_stems.union(*map(_all_stems, facts.header))
         if loose_text and not header:
-            self._texts.append(loose_text.removesuffix(found.flat_rows) if rows and rows[0][1:] else loose_text)
-        self.stems = self.heading_stems.union(*map(_all_stems, self._texts[1 + len(facts.header) :]))
+            rest = loose_text.removesuffix(found.flat_rows) if rows and rows[0][1:] else loose_text
+            self._texts[rest] = _all_stems(rest)
+        self.stems = self.caption_stems.union(*self._texts.values())
+        self.prefixes = {each[:5] for each in self.stems}
 
     @cached_property
     def caption_periods(self) -> tuple[Period, ...]:
@@ -65,23 +77,25 @@ class Table:
     @cached_property
     def named_periods(self) -> list[Period]:
         """The dates in the title and in all text, the time axis apart."""
-        dated = (text for text in self._texts[1:] if _DIGIT.search(text) or not MONTHS.keys().isdisjoint(text.lower().split()))
+        dated = (
+            text for text in self._texts if _DIGIT.search(text) or not MONTHS.keys().isdisjoint(text.lower().split())
+        )
         return [*self.caption_periods, *(period for text in dated for period in _periods_in(text))]
 
-    @cached_property
-    def named_quantities(self) -> list[Quantity]:
-        counting = (text for text in self._texts if _DIGIT.search(text) or not _NUMBER_STEMS.isdisjoint(_all_stems(text)))
-        return [quantity for text in counting for quantity in _quantities_in(text)]
+    def quantities_like(self, quantity: Quantity) -> list[Quantity]:
+        """The amounts in the title and in text that could be this one: most texts lack even its first digit."""
+        digit = f"{abs(quantity.value):e}"[0]
+        if digit not in self._quantities:
+            named = ((self.caption, self.caption_stems), *self._texts.items())
+            texts = (text for text, stems in named if digit in text or not _NUMBER_STEMS.isdisjoint(stems))
+            self._quantities[digit] = [each for text in texts for each in _quantities_in(text)]
+        return self._quantities[digit]
 
     @cached_property
     def acronyms(self) -> set[str]:
         """The initials of every run of words, so that `NFL` meets `National Football League`."""
-        initials = " ".join(_initials(text) for text in self._texts if " " in text)
+        initials = " ".join(_initials(text) for text in (self.caption, *self._texts) if " " in text)
         return {run[at : at + size] for run in initials.split() for size in (2, 3, 4, 5) for at in range(len(run))}
-
-    @cached_property
-    def prefixes(self) -> set[str]:
-        return {each[:5] for each in self.stems}
 
     @cached_property
     def header_years(self) -> set[str]:
@@ -94,21 +108,22 @@ class Table:
         return {line: rank for rank, line in enumerate(self.facts.timeline.order)} if self.facts.timeline else {}
 
     def lines_in(self, period: Period) -> list[int]:
+        """The timed rows, or columns, that a period takes in, oldest first."""
+        if period not in self._lines:
+            self._lines[period] = self._find_lines(period)
+        return self._lines[period]
+
+    def _find_lines(self, period: Period) -> list[int]:
         assert self.facts.timeline
         periods = self.facts.timeline.periods
-        if period.year and period.year == period.last_year and 0 not in self._lines_by_year:
-            return [line for line in self._lines_by_year.get(period.year, ()) if period.overlaps(periods[line])]
-        return [line for line in self.facts.timeline.order if period.overlaps(periods[line])]
-
-    @cached_property
-    def _lines_by_year(self) -> dict[int, list[int]]:
-        assert self.facts.timeline
-        lines: dict[int, list[int]] = {}
-        for line in self.facts.timeline.order:
-            period = self.facts.timeline.periods[line]
-            for year in range(period.year, period.last_year + 1):
-                lines.setdefault(year, []).append(line)
-        return lines
+        year, last_year = period.year, period.last_year
+        return [
+            line
+            for line in self.facts.timeline.order
+            # The years alone rule out most, and are quicker to compare.
+            if (not year or not (own := periods[line]).year or (own.year <= last_year and year <= own.last_year))
+            and period.overlaps(periods[line])
+        ]
 
     def _index_labels(self) -> None:
         facts, timeline = self.facts, self.facts.timeline
@@ -116,47 +131,67 @@ class Table:
         for column, name in enumerate(facts.header):
             if facts.time_across and column in self.time_rank:
                 if not dated:
-                    self._add(name, TIME, True, HEADER_ROW, column)
+                    self._add(name, TIME, True, column)
             elif column not in facts.text_columns:
-                self._add(name, HEADER, True, HEADER_ROW, column)
-        teams = {team for match in self.matches for team in match.teams}
-        for column in facts.text_columns if not facts.time_across else set(facts.text_columns) - self.time_rank.keys():
-            for row, cell in enumerate(facts.columns[column]):
-                if column == facts.time_column and row in self.time_rank:
-                    if dated and label_period(cell, timeline.day_first if timeline else False)[1]:
-                        continue
-                    named = f"{facts.header[column]} {cell}" if cell.isdecimal() else _WEEKDAYS.get(cell.lower(), cell)
-                    self._add(named, TIME, False, row, column)
-                elif cell:
-                    # A team is the same team at home and away.
-                    self._add(cell, len(facts.header) if cell in teams else column, False, row, column)
+                self._add(name, HEADER, True, column)
+        for column in facts.text_columns:
+            if column == facts.time_column:
+                self._index_times(column)
+            elif not (facts.time_across and column in self.time_rank):
+                self._index_rows(column, range(len(facts.rows)))
         for column in range(len(facts.header)):
-            if column not in facts.text_columns:  # notes and units among numbers
+            if column not in facts.text_columns and _LETTER.search(
+                "".join(facts.columns[column])
+            ):  # notes and units among numbers
                 worded = {cell for cell in facts.columns[column] if cell[-1:].isalpha() or cell[-1:] == ")"}
-                self._texts += [_NUMBER.sub("", cell, 1) if cell_number(cell) else cell for cell in sorted(worded)]
+                notes = (_NUMBER.sub("", cell, 1) if cell_number(cell) else cell for cell in sorted(worded))
+                self._texts |= {note: _all_stems(note) for note in notes}
 
-    def _add(self, text: str, dimension: int, by_column: bool, row: int, column: int) -> None:
+    def _index_times(self, column: int) -> None:
+        """Dates are found as dates. Only other words in the time column are labels."""
+        facts, timeline = self.facts, self.facts.timeline
+        assert timeline
+        for row, cell in enumerate(() if timeline.is_bare else facts.columns[column]):
+            if row not in self.time_rank:
+                self._index_rows(column, [row])
+            elif not (timeline.periods and label_period(cell, timeline.day_first)[1]):
+                named = f"{facts.header[column]} {cell}" if cell.isdecimal() else _WEEKDAYS.get(cell.lower(), cell)
+                self._add(named, TIME, False, row)
+
+    def _index_rows(self, column: int, rows: Iterable[int]) -> None:
+        cells, said = self.facts.columns[column], self._said
+        teams = {team for match in self.matches for team in match.teams}  # the same at home and away
+        for row in rows:
+            cell = cells[row]
+            self._texts[cell] = stems = _all_stems(cell)
+            if not said.isdisjoint(stems) or (
+                self._initials and not self._initials.isdisjoint(_initials(cell).split())
+            ):
+                self._add(cell, TEAM if cell in teams else column, False, row)
+
+    def _add(self, text: str, dimension: int, by_column: bool, line: int) -> None:
         if (label := self.labels.get((dimension, text))) is None:
-            if not by_column:
-                self._texts.append(text)
+            self._texts[text] = _all_stems(text)
             if len(text) > _LONGEST_LABEL:
                 return
-            label = self.labels[dimension, text] = Label(text, dimension, by_column, [row, column], *_forms(text))
-            # A row's bracket tells "Jennie (Blackpink)" from "Blackpink"; a column's holds its unit.
-            for each in label.forms[0].union(*label.forms[1:], () if by_column else label.units):
+            forms, named, units = _forms(text)
+            # A row's bracket tells "Mira (Velvet Owls)" from "Velvet Owls"; a column's holds its unit.
+            stems = named if by_column or not units else named | units
+            label = self.labels[dimension, text] = Label(text, dimension, by_column, forms, units, stems, set())
+            for each in stems:
                 self.labels_by_stem.setdefault(each, []).append(label)
-        label.lines.add(column if by_column else row)
+        label.lines.add(line)
 
 
 @lru_cache(maxsize=1 << 16)
-def _forms(label: str) -> tuple[tuple[frozenset[str], ...], frozenset[str]]:
-    """The stems of a label as written, of its parted words and of its initials; and those of its unit."""
+def _forms(label: str) -> tuple[tuple[frozenset[str], ...], frozenset[str], frozenset[str]]:
+    """The stems of a label as written, of its parted words and of its initials; all those together; and its unit's."""
     name = _UNIT_PHRASE.sub("", _BRACKETED.sub(" ", label)).strip() or label
     forms = [frozenset(label_stems(name)), frozenset(label_stems(spaced(name)))]
     units = _all_stems(label) - forms[0] - forms[1] if name != label else frozenset()
     if 2 <= name.count(" ") <= 5 and name.replace(" ", "").isalpha():
         forms += [frozenset([stem(each)]) for each in _initials(name).split() if len(each) > 2 and stem(each)]
-    return tuple(dict.fromkeys(forms)), units
+    return tuple(dict.fromkeys(forms)), frozenset().union(*forms), units
 
 
 @lru_cache(maxsize=1 << 16)
@@ -175,6 +210,7 @@ def _quantities_in(text: str) -> tuple[Quantity, ...]:
     return tuple(find_quantities(tokenise(text), set()))
 
 
+@lru_cache(maxsize=1 << 14)
 def _initials(text: str) -> str:
     """With and without small words: `EPS` counts its `per`, and `USA` leaves out its `of`."""
     words = re.findall(r"[^\W\d_]+", text.lower())
@@ -185,7 +221,9 @@ def _guessed_rows(flat: str) -> list[list[str]]:
     """Rows from a string that cannot be read back for certain: each is a label and then as many values as all have."""
     pieces = [piece.split() for piece in flat.split(ROW_SEPARATOR) if piece.strip()]
     counts = [
-        next((at for at, word in enumerate(piece[:0:-1]) if not is_number(word) and not is_missing(word)), len(piece) - 1)
+        next(
+            (at for at, word in enumerate(piece[:0:-1]) if not is_number(word) and not is_missing(word)), len(piece) - 1
+        )
         for piece in pieces
     ]
     width = min(filter(None, counts), default=0)

@@ -1,9 +1,7 @@
 """Points a sentence's dates, spans and words such as "the year before" at the table's time axis."""
 
-from collections.abc import Iterator
-
 from tabletruth.cleaning.reading.mention import TIME, Mention
-from tabletruth.cleaning.reading.quantities import NUMBER_WORDS
+from tabletruth.cleaning.reading.quantity import NUMBER_WORDS
 from tabletruth.cleaning.reading.table import Table
 from tabletruth.core.periods import Dated, Period
 
@@ -27,21 +25,6 @@ _AT_THE_END = frozenset({"last", "past", "final", "latest", "recent"})
 _AT_THE_START = frozenset({"first", "initial", "opening", "earliest"})
 
 
-def bare_days(words: list[str], dated: list[Dated]) -> Iterator[Dated]:
-    """ "On the 9th", and the 13th of "March 12 and 13"."""
-    taken = {at for each in dated for at in range(each.start, each.end)}
-    after_day = {end + 1: period for _, end, period in dated if words[end - 1].rstrip("stndrh") == str(period.day)}
-    for at, word in enumerate(words):
-        digits = word.rstrip("stndrh")
-        if digits.isdecimal() and len(digits) <= 2 and 0 < int(digits) <= 31 and at not in taken:
-            is_listed = at in after_day and words[at - 1] in (*_THROUGH, "and")
-            is_ordinal = digits != word and not "".join(words[at + 1 : at + 2]).endswith(("est", "place", "rank"))
-            if is_listed and not {"%", "percent", "degrees", "°", "mm"}.intersection(words[at + 1 : at + 2]):
-                yield Dated(at, at + 1, after_day[at]._replace(day=int(digits)))
-            elif is_ordinal:
-                yield Dated(at, at + 1, Period(day=int(digits)))
-
-
 def dated_mentions(table: Table, words: list[str], dated: list[Dated]) -> list[Mention]:
     order, rank = list(table.time_rank), table.time_rank
     mentions, used = [], -1
@@ -53,7 +36,7 @@ def dated_mentions(table: Table, words: list[str], dated: list[Dated]) -> list[M
         if end == start + 1 and words[start] in table.header_years:
             continue
         lines = table.lines_in(period)
-        is_span = period.last_year > period.year and len(lines) > 1 or (len(lines) > 2)
+        is_span = (period.last_year > period.year and len(lines) > 1) or (len(lines) > 2)
         before = next((word for word in words[max(start - 4, 0) : start][::-1] if word not in _FILLERS), "")
         if index + 1 < len(dated) and _are_span(before, words[end : dated[index + 1].start]):
             used, (_, end, last) = index + 1, dated[index + 1]
@@ -119,7 +102,9 @@ def relative_mentions(table: Table, words: list[str], named: list[Mention], earl
 
 def since_then(table: Table, at: int, earlier: frozenset[int]) -> Mention:
     lines = list(table.time_rank)[max(map(table.time_rank.__getitem__, earlier)) :]
-    return Mention(at, at + 1, TIME, table.facts.time_across, frozenset(lines), is_firm=False, is_whole=False, is_span=True)
+    return Mention(
+        at, at + 1, TIME, table.facts.time_across, frozenset(lines), is_firm=False, is_whole=False, is_span=True
+    )
 
 
 def end_mentions(table: Table, words: list[str]) -> list[Mention]:

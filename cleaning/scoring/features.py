@@ -8,7 +8,8 @@ from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.cleaning.scoring.wording import Wording
 
 UP, FREE, DOWN = 1, 0, -1
-_PLACES = {kind: place for place, kind in enumerate(Kind)}
+_KINDS = len(Kind)
+_ELSEWHERE = (Kind.OUTSIDE_NAME, Kind.OUTSIDE_DATE)
 
 # Each feature, and the only way in which more of it may move the score.
 FEATURES = {
@@ -56,8 +57,8 @@ def summary_features(summary: Sequence[Checked], wording: Wording) -> list[list[
     ]
     outside = [wording.outside_score(each.words) for each in summary]
     refuted = [each.has_certain_fault for each in summary]
-    named = [any(finding.kind in (Kind.OUTSIDE_NAME, Kind.OUTSIDE_DATE) for finding in each.findings) for each in summary]
-    others = max(len(summary) - 1, 1)
+    named = [any(finding.kind in _ELSEWHERE for finding in each.findings) for each in summary]
+    others, all_named, all_refuted = max(len(summary) - 1, 1), sum(named), sum(refuted)
     return [
         [
             *_of_findings(checked.findings),
@@ -67,17 +68,17 @@ def summary_features(summary: Sequence[Checked], wording: Wording) -> list[list[
             *of_table,
             outside[index - 1] if index else 0,
             index > 0 and (refuted[index - 1] or named[index - 1]),
-            (sum(named) - named[index]) / others,
-            (sum(refuted) - refuted[index]) / others,
+            (all_named - named[index]) / others,
+            (all_refuted - refuted[index]) / others,
         ]
         for index, checked in enumerate(summary)
     ]
 
 
 def _of_findings(findings: list[Finding]) -> list[float]:
-    row = [0.0] * (len(_PLACES) + 3)
+    row = [0.0] * (_KINDS + 3)
     for finding in findings:
-        row[_PLACES[finding.kind]] += finding.degree + 1e-3
+        row[finding.kind - 1] += finding.degree + 1e-3
         row[-3] += finding.degree * (finding.kind in CONFIRMING)
         row[-2] += finding.degree * (finding.kind in REASONS and finding.kind is not Kind.OUTSIDE_NAME)
         row[-1] += finding.is_certain
@@ -90,7 +91,6 @@ def _of_words(checked: Checked, wording: Wording) -> list[float]:
     weights = sorted(wording.weights.get(stem, 0) for stem in words.added)
     content = len(words.added) + words.taken
     title = sentence.table.caption_stems
-    pairs = list(zip(sentence.words, sentence.words[1:], sentence.words[2:], strict=False))
     labels = [each for each in sentence.mentions if each.labels]
     return [
         sum(rarities),
@@ -102,12 +102,20 @@ def _of_words(checked: Checked, wording: Wording) -> list[float]:
         words.longest_run,
         words.taken,
         len(title & sentence.stem_set) / (len(title) or 1),
-        1 - len(set(pairs)) / len(pairs) if pairs else 0,
+        _repeated_share(sentence),
         _is_cut_off(sentence),
         sum(each.is_whole and each.is_firm for each in labels),
         sum(not each.is_whole for each in labels),
         len(sentence.dated),
     ]
+
+
+def _repeated_share(sentence: Sentence) -> float:
+    """Of its runs of three words: a model that loops says them again and again."""
+    words = sentence.words
+    if len(words) - len(sentence.word_set) < 3:
+        return 0
+    return 1 - len(set(zip(words, words[1:], words[2:], strict=False))) / (len(words) - 2)
 
 
 def _is_cut_off(sentence: Sentence) -> bool:

@@ -1,0 +1,77 @@
+"""The cells that one cell is ranked among, and the end that the ranking starts from."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from tabletruth.cleaning.claims.operands import across
+from tabletruth.cleaning.claims.rank_words import PLACING, Rank
+from tabletruth.cleaning.reading.mention import TIME, in_scope
+from tabletruth.cleaning.reading.movement import DOWN, good_direction, is_ranking
+from tabletruth.cleaning.reading.sentence import Sentence
+from tabletruth.core.facts import Point, TableFacts
+
+_NO_RIVAL = re.compile(
+    r"(?:other|rest|none|no|not|don.t|do not|unknown|undecided|abstain\w*|outside|remaining|misc)\b|.*\bothers?$", re.I
+)
+
+
+def sides(facts: TableFacts, word: str, rank: Rank, point: Point) -> Iterable[int]:
+    name = point.series.name.lower()
+    if not rank.side or is_ranking(point.series):
+        return 1, -1
+    is_duration = re.search(r"time|duration|latency|days|minutes|seconds|\((?:s|ms|min|h)\)", name) is not None
+    if word in ("fastest", "quickest", "slowest"):
+        return (-rank.side if is_duration else rank.side,)
+    if word in ("best", "worst") or word in PLACING:
+        if is_duration or re.search("price|fee", name):
+            return 1, -1
+        return {rank.side * good_direction(facts, point.series), *([rank.side] if word in PLACING else [])}
+    return (1, -1) if point.value < 0 and rank.side == 1 and word != "highest" else (rank.side,)  # the largest loss
+
+
+def rival_steps(point: Point, movement: str) -> Iterator[tuple[list[Point], list[float]]]:
+    """For "the largest rise": the changes from one time to the next, in units and in percent."""
+    points, sign = point.series.points, -1 if movement in DOWN else 1
+    if not point.series.timed and min(each.value for each in points) < 0:  # a column of changes
+        yield points, [sign * each.value for each in points]
+    elif point.series.timed and point is not points[0]:
+        yield points[1:], [sign * (new.value - old.value) for old, new in pairwise(points)]
+        yield points[1:], [sign * (new.value - old.value) / (abs(old.value) or 1) for old, new in pairwise(points)]
+
+
+def rival_values(sentence: Sentence, at: int, point: Point) -> Iterator[tuple[list[Point], list[float]]]:
+    """Each set of rivals that the point may be ranked among, with their values."""
+    facts, series = sentence.facts, point.series
+    along = series.points
+    fields = [along]
+    if series.timed:
+        fields.append([each for each in along if "*" not in facts.key(each)])  # forecasts are starred
+        spans = [in_scope(along, {TIME: [each]}) for each in sentence.mentions if each.is_span]
+        fields += spans + [each[1:] for each in spans if "since" in sentence.word_set]
+        if not facts.time_across and series.name != facts.header[point.column]:  # the other entities of a long table
+            fields.append([each for each in across(facts, point) if each.column == point.column])
+    else:
+        fields.append([each for each in facts.without_totals(along) if not _NO_RIVAL.match(facts.key(each))])
+        groups = [each for each in sentence.mentions if each.dimension >= 0 and len(each.lines) > 1]
+        fields += [in_scope(along, {each.dimension: [each]}) for each in groups]
+    if _ranks_series(sentence, at):
+        alike = [
+            each
+            for each in across(facts, point)
+            if (each.series.percent, each.series.unit) == (series.percent, series.unit)
+        ]
+        fields.append(
+            [each for each in alike if not facts.is_total(each.series.name) and not _NO_RIVAL.match(each.series.name)]
+        )
+    return ((rivals, [each.value for each in rivals]) for rivals in fields if len(rivals) > 1 and point in rivals)
+
+
+def _ranks_series(sentence: Sentence, at: int) -> bool:
+    """Whether a series may be what is ranked. In "the highest revenue" or "revenue peaked" it is only the measure."""
+    named = [each for each in sentence.mentions if sentence.names_series(each)]
+    is_measure = any(0 < each.start - at <= 2 and sentence.word(at + 1) not in ("in", "for", "among") for each in named)
+    is_ranked = bool(named) or sentence.refers_back
+    return (
+        is_ranked and not sentence.words[at].startswith("peak") and (not is_measure or sentence.words[at] == "leader")
+    )
