@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tabletruth.cleaning.claims.checks import Checked, checked_summary
+from tabletruth.cleaning.claims.checks import Checked, checked_summaries
 from tabletruth.cleaning.dependence import leans_on_dropped
 from tabletruth.cleaning.explain import explained
 from tabletruth.cleaning.language import foreign_sentences
@@ -21,7 +21,7 @@ MOST_WORDS = 250
 # A certain fault shrinks the score by this much: it drops under any sensible threshold, and scores keep their order.
 _CERTAIN_FAULT = 0.1
 # Enough to score at once in NumPy. More parsed tables in memory only keep the garbage collector busy.
-_RECORDS_AT_ONCE = 16
+_RECORDS_AT_ONCE = 100
 
 
 @dataclass(slots=True)
@@ -102,7 +102,7 @@ def _scored(records: Sequence[Record], spans: Sequence[list[Span]]) -> Iterator[
     """Each record's sentences, with the log odds that the checks alone give them."""
     for start in range(0, len(records), _RECORDS_AT_ONCE):
         part = slice(start, start + _RECORDS_AT_ONCE)
-        summaries = list(map(_cases, records[part], spans[part]))
+        summaries = _cases(records[part], spans[part])
         rows = [
             row for cases in summaries for row in summary_features([each.checked for each in cases], fitted.wording())
         ]
@@ -112,10 +112,13 @@ def _scored(records: Sequence[Record], spans: Sequence[list[Span]]) -> Iterator[
         yield from summaries
 
 
-def _cases(record: Record, spans: list[Span]) -> list[_Case]:
-    texts = [record.summary[start:end] for start, end in spans]
-    summary = checked_summary(record, ["" if _is_too_long(text) else text for text in texts])
-    return list(map(_Case, texts, spans, summary, foreign_sentences([each.sentence for each in summary])))
+def _cases(records: Sequence[Record], spans: Sequence[list[Span]]) -> list[list[_Case]]:
+    texts = [[record.summary[start:end] for start, end in own] for record, own in zip(records, spans, strict=True)]
+    summaries = checked_summaries(records, [["" if _is_too_long(text) else text for text in own] for own in texts])
+    return [
+        list(map(_Case, own_texts, own_spans, summary, foreign_sentences([each.sentence for each in summary])))
+        for own_texts, own_spans, summary in zip(texts, spans, summaries, strict=True)
+    ]
 
 
 def _is_too_long(text: str) -> bool:

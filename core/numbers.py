@@ -26,7 +26,8 @@ _CELL = re.compile(
     \s?(?:[*†]+|\[\w+\]|±\s?[\d.,]+%?|\([^()]*\))?""",
     re.VERBOSE,
 )
-_PLAIN_COLUMNS = {unit: re.compile(rf"(?:-?\d{{1,15}}(?:\.\d{{1,9}})?{unit}(?:\n|\Z))+") for unit in ("", "%")}
+_PLAIN = r"-?\d{1,15}(?:\.\d{1,9})?"
+_PLAIN_COLUMNS = {unit: re.compile(f"{_PLAIN}{unit}(?:\n{_PLAIN}{unit})*") for unit in ("", "%")}
 _STEPS = [10.0**-decimals for decimals in range(10)]
 _DIGIT = re.compile(r"\d")
 _DECIMAL_COMMA = re.compile(r"\d,(?:\d\d?|\d{4,})(?![\d,.])|\d\.\d{3}[.,]\d|\b0,\d")

@@ -7,9 +7,13 @@ from tabletruth.core.record import Record
 
 Span = tuple[int, int]
 
+# It begins with one set of characters, which lets the search skip all others quickly.
 _BOUNDARY = re.compile(
-    r"""(?P<mark>[.!?…。！？।]+)["'”’)\]]*(?:\ (?:''|[)\]'_])(?=\s|$))*  # tokenised text sets its closing quotes apart
-      | (?P<paragraph>\n)(?=[^\S\n]*(?:\n|[-*•]\ |\d{1,2}[.)]\ ))""",
+    r"""[.!?…。！？।\n](?:
+        (?<=\n)(?=[^\S\n]*(?:\n|[-*•]\ |\d{1,2}[.)]\ ))  # a paragraph or a list item
+      | (?<!\n)(?!(?<=\.)\d)(?P<more>[.!?…。！？।]*)
+        ["'”’)\]]*(?:\ (?:''|[)\]'_])(?=\s|$))*  # tokenised text sets its closing quotes apart
+    )""",
     re.VERBOSE,
 )
 _NEXT_WORD = re.compile(r"""(?P<gap>\s*)(?:["'“‘(\[`¿¡]\ ?)*(?P<word>\w*)(?P<after>.?)""")
@@ -43,7 +47,7 @@ def split_sentences(text: str) -> list[Span]:
     ends = [0]
     uncased = text.islower()
     for boundary in _BOUNDARY.finditer(text):
-        if boundary["paragraph"] or _ends_sentence(text, boundary, ends[-1], uncased):
+        if boundary[0] == "\n" or _ends_sentence(text, boundary, ends[-1], uncased):
             ends.append(boundary.end())
     spans = []
     for start, end in zip(ends, [*ends[1:], len(text)], strict=True):
@@ -78,11 +82,11 @@ def locate_sentences(summary: str, sentences: list[str]) -> list[Span]:
 
 
 def _ends_sentence(text: str, boundary: re.Match[str], start: int, uncased: bool) -> bool:
-    if text[boundary.end() : boundary.end() + 1].isdigit() and boundary["mark"] == ".":  # inside a number
-        return False
+    if boundary.end() == len(text):
+        return True
     following = _NEXT_WORD.match(text, boundary.end())
     assert following  # every part of the pattern is optional
-    mark, word = boundary["mark"], following["word"]
+    mark, word = boundary[0][0] + boundary["more"], following["word"]
     if mark[-1] in "。！？।":
         return True
     if not word and following["after"] in ",;:.!?)]":

@@ -10,12 +10,22 @@ from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
-from fitting import FOLDS, Floats, Summary, cross_validated, fit_trees, fit_wording, sentence_weights, unseen_features
+from fitting import (
+    FOLDS,
+    NOISY_SETS,
+    Floats,
+    Summary,
+    cross_validated,
+    fit_trees,
+    fit_wording,
+    sentence_weights,
+    unseen_features,
+)
 from labelled_sets import free_records, given_sets, with_model_labels
 
 import tabletruth
 from tabletruth.cleaning.accuracy import GOOD, figures, table_group
-from tabletruth.cleaning.claims.checks import checked_summary
+from tabletruth.cleaning.claims.checks import checked_summaries
 from tabletruth.cleaning.cleaner import CleanSettings
 from tabletruth.cleaning.hybrid import score_of
 from tabletruth.cleaning.nli import NliModel
@@ -27,7 +37,7 @@ from tabletruth.core.progress import progress
 from tabletruth.core.tokens import stem, tokenise
 
 FITTED = Path(__file__).parents[1] / "data" / "fitted"
-RULES_ROUNDS, HYBRID_ROUNDS = 300, 100
+RULES_ROUNDS, HYBRID_ROUNDS = 180, 60
 
 
 def save(name: str, content: object) -> None:
@@ -42,13 +52,13 @@ def everyday_stems(records: list[tabletruth.Record]) -> list[str]:
     return sorted(each for each, count in counts.items() if count > 1 and each.isalpha())
 
 
-def report(method: str, summaries: list[Summary], log_odds: Floats) -> None:
+def report(method: str, summaries: list[Summary], log_odds: Floats, skip: tuple[str, ...] = ()) -> None:
     rows = [
         (summary.source, label, checked.has_certain_fault, summary.group)
         for summary in summaries
         for checked, label in zip(summary.checked, summary.labels, strict=True)
     ]
-    for source in dict.fromkeys(row[0] for row in rows):
+    for source in dict.fromkeys(row[0] for row in rows if row[0] not in skip):
         own = [(*row[1:], odds) for row, odds in zip(rows, log_odds, strict=True) if row[0] == source]
         scores = [score_of(odds, is_certain) for _, is_certain, _, odds in own]
         found = figures([row[0] for row in own], [score > 0.5 for score in scores], scores, [row[2] for row in own])
@@ -66,7 +76,7 @@ def main(labelled: Path, corpora: list[Path]) -> None:
             source,
             group,
             int(fraction(group, "fold") * FOLDS),
-            checked_summary(record, record.sentences),
+            checked_summaries([record], [record.sentences])[0],
             record.labels,
         )
         for source, records in sets.items()
@@ -88,6 +98,8 @@ def main(labelled: Path, corpora: list[Path]) -> None:
     log_odds = cross_validated(rows, is_good, weights, folds, directions, RULES_ROUNDS)
     report("rules", summaries, log_odds)
 
+    # The noisy sets would take the model an hour, and teach it little.
+    weights[np.isin(sources, NOISY_SETS)] = 0
     asked = [at for at, each in enumerate(checked) if weights[at] and is_in_doubt(each, log_odds[at])]
     with progress("Asking the NLI model", "sentences", len(asked)) as bar:
         model = NliModel(Checkpoint(CleanSettings()))
@@ -95,7 +107,7 @@ def main(labelled: Path, corpora: list[Path]) -> None:
     given = (opinions, is_good[asked], weights[asked])
     save("hybrid", asdict(fit_trees(*given, OPINION_DIRECTIONS, HYBRID_ROUNDS, start=log_odds[asked])))
     log_odds[asked] += cross_validated(*given, folds[asked], OPINION_DIRECTIONS, HYBRID_ROUNDS, start=log_odds[asked])
-    report("hybrid", summaries, log_odds)
+    report("hybrid", summaries, log_odds, skip=NOISY_SETS)
 
 
 if __name__ == "__main__":

@@ -32,6 +32,7 @@ SET_WEIGHTS = {
     "quintd": 0.1,
     "tabfact": 0.15,
 }
+NOISY_SETS = ("quintd", "tabfact")
 # The share of grounded sentences that the score is calibrated for.
 GOOD_SHARE = 0.58
 _DEPTH = 4
@@ -57,7 +58,7 @@ def fit_wording(summaries: list[Summary]) -> Wording:
             terms.setdefault(summary.group, set()).update(checked.words.terms)
             if label in GOOD:
                 added.setdefault(summary.group, set()).update(checked.words.added)
-            if label != "minor" and summary.source not in ("quintd", "tabfact"):
+            if label != "minor" and summary.source not in NOISY_SETS:
                 examples.append((checked.words.terms, label == "extrinsic"))
     for counts, by_group in ((usual, added), (seen, terms)):
         for words in by_group.values():
@@ -97,7 +98,7 @@ def fit_trees(
     """With `start`, the trees learn what to add to those log odds."""
     settings = {
         "objective": "binary",
-        "learning_rate": 0.06,
+        "learning_rate": 0.1,
         "max_depth": _DEPTH,
         "num_leaves": 2**_DEPTH,
         "min_data_in_leaf": 12,

@@ -55,15 +55,24 @@ class Checked(NamedTuple):
     has_certain_fault: bool
 
 
-def checked_summary(record: Record, texts: Sequence[str]) -> list[Checked]:
-    """Each sentence is read in the light of those before it."""
-    if not texts:
-        return []
-    all_tokens = list(map(tokenise, texts))
-    table = Table(record, set().union(*all_tokens))
-    summary: list[Checked] = []
-    for text, tokens in zip(texts, all_tokens, strict=True):
-        sentence = Sentence(text, tokens, table, summary[-1].sentence if summary else None)
-        findings = [finding for check in _CHECKS for finding in check(sentence)]
-        summary.append(Checked(sentence, findings, words_of(sentence), any(each.is_certain for each in findings)))
-    return summary
+def checked_summaries(records: Sequence[Record], texts: Sequence[Sequence[str]]) -> list[list[Checked]]:
+    """`texts` are each record's sentences. Each is read in the light of those before it.
+
+    One step is done for all records before the next, which keeps its code in the processor's cache.
+    """
+    tokens = [list(map(tokenise, own)) for own in texts]
+    tables = {index: Table(records[index], set().union(*own)) for index, own in enumerate(tokens) if own}
+    summaries: list[list[Checked]] = [[] for _ in records]
+    for place in range(max(map(len, texts), default=0)):
+        going = [index for index in tables if place < len(texts[index])]
+        sentences = [
+            Sentence(texts[at][place], tokens[at][place], tables[at], summaries[at][-1].sentence if place else None)
+            for at in going
+        ]
+        findings: list[list[Finding]] = [[] for _ in going]
+        for check in _CHECKS:
+            for own, found in zip(findings, map(check, sentences), strict=True):
+                own += found
+        for index, sentence, own, words in zip(going, sentences, findings, map(words_of, sentences), strict=True):
+            summaries[index].append(Checked(sentence, own, words, any(each.is_certain for each in own)))
+    return summaries

@@ -17,10 +17,11 @@ _RANKED = frozenset("largest biggest highest lowest smallest most least leading 
 
 def check_counts(sentence: Sentence) -> Iterator[Finding]:
     """ "Three regions sold more than 500", "negative in two of the five years"."""
-    counts = [each for each in sentence.quantities if _counts_cells(sentence, each)]
+    if not (counts := [each for each in sentence.quantities if _counts_cells(sentence, each)]):
+        return
     marks = [each for each in sentence.quantities if each.hedge in ("over", "under") and each.role != "change"]
     signs = [word for word in sentence.words if word in ("positive", "negative")]
-    if not counts or len(marks) + len(signs) != 1 or (marks and (marks[0] in counts or marks[0].is_settled)):
+    if len(marks) + len(signs) != 1 or (marks and (marks[0] in counts or marks[0].is_settled)):
         return
     count, mark = counts[0], marks[0] if marks else None
     if signs and sentence.word(count.end) not in ("of", "out") and sentence.word(count.end) not in TIME_UNITS:

@@ -34,7 +34,7 @@ def check_names(sentence: Sentence) -> Iterator[Finding]:
             else:
                 names.append([at])
     # "Manchester United" is not "Manchester City", though each of its words may be in the table.
-    for team in teams_named(sentence):
+    for team in teams_named(sentence) if table.matches else ():
         rest = sentence.word(team.end)
         if (
             rest in _CLUB_WORDS
@@ -57,7 +57,7 @@ def _is_known(sentence: Sentence, at: int) -> bool:
     """As initials, as the words behind a label's initials, or in another spelling."""
     table, token, stem = sentence.table, sentence.tokens[at], sentence.stems[at]
     if (initials := token.removesuffix("s")).isupper():
-        return initials.lower().replace(".", "") in table.acronyms
+        return initials.lower().replace(".", "") in table.initials
     start = at
     while start and sentence.tokens[start - 1][0].isupper():
         start -= 1
@@ -73,7 +73,8 @@ def _is_known(sentence: Sentence, at: int) -> bool:
         return True
     if len(stem) < 5:
         return False
-    alike = [each for each in table.stems if each[:2] == stem[:2]]
-    return any(len(each) > 3 and (stem.startswith(each) or each.startswith(stem)) for each in alike) or bool(
-        get_close_matches(stem, alike, 1, 0.82)
-    )
+    alike = [each for each in table.stems if each.startswith(stem[:2]) and abs(len(each) - len(stem)) < 6]
+    if any(len(each) > 3 and (stem.startswith(each) or each.startswith(stem)) for each in alike):
+        return True
+    alike = [each for each in alike if len(set(each) ^ set(stem)) < 4]
+    return bool(alike and get_close_matches(stem, alike, 1, 0.82))

@@ -23,7 +23,7 @@ def across(facts: TableFacts, point: Point) -> list[Point]:
 
 def pairs(sentence: Sentence, pointed: list[Point], series: list[Series]) -> Iterator[tuple[Point, Point]]:
     for old, new in permutations(pointed, 2):
-        if old.series is new.series or (sentence.facts.key(old) == sentence.facts.key(new) and _are_alike(old, new)):
+        if old.series is new.series or (sentence.facts.key(old) == sentence.facts.key(new) and are_alike(old, new)):
             yield old, new
     times = [each for each in sentence.mentions if each.dimension == TIME]
     has_both_ends = len({each.lines for each in times}) > 1 or any(each.is_span for each in times)
@@ -37,7 +37,7 @@ def pairs(sentence: Sentence, pointed: list[Point], series: list[Series]) -> Ite
             yield from (
                 (other, point) for other in sorted(points, key=lambda each: -each.value)[:2] if other is not point
             )
-        if len(line := across(sentence.facts, point)) == 2 and _are_alike(*line):
+        if len(line := across(sentence.facts, point)) == 2 and are_alike(*line):
             yield line[0], line[1]
     for each in series:
         if each.timed and len(each.points) > 1 and not times:
@@ -96,7 +96,7 @@ def _parts(sentence: Sentence, points: list[Point], pointed: list[Point]) -> Ite
         yield from (points[first : last + 1] for first, last in combinations(edges[:4], 2))
 
 
-def _are_alike(one: Point, other: Point) -> bool:
+def are_alike(one: Point, other: Point) -> bool:
     return (one.series.percent, one.series.unit) == (other.series.percent, other.series.unit)
 
 

@@ -25,7 +25,7 @@ def check_ranges(sentence: Sentence) -> Iterator[Finding]:
         if (
             last is None
             or first.is_settled
-            or any(each.value == first.value for each in sentence.table.quantities_like(first))
+            or any(each.value == first.value for _, each in sentence.table.quantities_like(first))
         ):
             continue
         lead_in = sentence.stems[max(first.start - 8, 0) : first.start]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from tabletruth.cleaning.claims.operands import across
+from tabletruth.cleaning.claims.operands import across, are_alike
 from tabletruth.cleaning.claims.rank_words import PLACING, Rank
 from tabletruth.cleaning.reading.mention import TIME, in_scope
 from tabletruth.cleaning.reading.movement import DOWN, good_direction, is_ranking
@@ -42,29 +42,28 @@ def rival_steps(point: Point, movement: str) -> Iterator[tuple[list[Point], list
 
 def rival_values(sentence: Sentence, at: int, point: Point) -> Iterator[tuple[list[Point], list[float]]]:
     """Each set of rivals that the point may be ranked among, with their values."""
+    for rivals in _rivals(sentence, at, point):
+        if len(rivals) > 1 and point in rivals:
+            yield rivals, [each.value for each in rivals]
+
+
+def _rivals(sentence: Sentence, at: int, point: Point) -> Iterator[list[Point]]:
     facts, series = sentence.facts, point.series
     along = series.points
-    fields = [along]
+    yield along
     if series.timed:
-        fields.append([each for each in along if "*" not in facts.key(each)])  # forecasts are starred
-        spans = [in_scope(along, {TIME: [each]}) for each in sentence.mentions if each.is_span]
-        fields += spans + [each[1:] for each in spans if "since" in sentence.word_set]
+        yield [each for each in along if "*" not in facts.key(each)]  # forecasts are starred
+        for span in (in_scope(along, {TIME: [each]}) for each in sentence.mentions if each.is_span):
+            yield from (span, span[1:]) if "since" in sentence.word_set else (span,)
         if not facts.time_across and series.name != facts.header[point.column]:  # the other entities of a long table
-            fields.append([each for each in across(facts, point) if each.column == point.column])
+            yield [each for each in across(facts, point) if each.column == point.column]
     else:
-        fields.append([each for each in facts.without_totals(along) if not _NO_RIVAL.match(facts.key(each))])
-        groups = [each for each in sentence.mentions if each.dimension >= 0 and len(each.lines) > 1]
-        fields += [in_scope(along, {each.dimension: [each]}) for each in groups]
+        yield [each for each in facts.without_totals(along) if not _NO_RIVAL.match(facts.key(each))]
+        groups = (each for each in sentence.mentions if each.dimension >= 0 and len(each.lines) > 1)
+        yield from (in_scope(along, {each.dimension: [each]}) for each in groups)
     if _ranks_series(sentence, at):
-        alike = [
-            each
-            for each in across(facts, point)
-            if (each.series.percent, each.series.unit) == (series.percent, series.unit)
-        ]
-        fields.append(
-            [each for each in alike if not facts.is_total(each.series.name) and not _NO_RIVAL.match(each.series.name)]
-        )
-    return ((rivals, [each.value for each in rivals]) for rivals in fields if len(rivals) > 1 and point in rivals)
+        alike = (each for each in across(facts, point) if are_alike(each, point))
+        yield [each for each in alike if not facts.is_total(each.series.name) and not _NO_RIVAL.match(each.series.name)]
 
 
 def _ranks_series(sentence: Sentence, at: int) -> bool:

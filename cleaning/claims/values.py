@@ -7,6 +7,7 @@ from tabletruth.cleaning.claims.counts import count_of_table
 from tabletruth.cleaning.claims.derived import derive
 from tabletruth.cleaning.claims.finding import REASONS, Finding, Kind, cells_of
 from tabletruth.cleaning.claims.placement import misplaced
+from tabletruth.cleaning.claims.quoted import quoted
 from tabletruth.cleaning.claims.rank_words import RANK_WORDS
 from tabletruth.cleaning.claims.units import rescaled, unit_fault
 from tabletruth.cleaning.reading.binding import bound_scope
@@ -80,7 +81,7 @@ def _has_wrong_sign(sentence: Sentence, quantity: Quantity, point: Point) -> boo
 
 def _explained(sentence: Sentence, quantity: Quantity, scope: Scope, anywhere: list[Point]) -> Finding:
     """What else an amount may be, from the most likely to the least."""
-    if finding := _named(sentence, quantity):
+    if finding := quoted(sentence, quantity, scope):
         return finding
     derived = derive(sentence, quantity, is_cell_elsewhere=bool(anywhere))
     if derived and derived.kind not in REASONS:
@@ -97,17 +98,6 @@ def _explained(sentence: Sentence, quantity: Quantity, scope: Scope, anywhere: l
         or derived
         or _unfounded(sentence, quantity, scope)
     )
-
-
-def _named(sentence: Sentence, quantity: Quantity) -> Finding | None:
-    """A number of the title or of a text cell, as in "per 100,000" or "aged 15 to 64"."""
-    for named in sentence.table.quantities_like(quantity):
-        if named.percent >= quantity.percent:
-            value = named.value * named.scale / quantity.scale
-            is_rounded = abs(value) >= 10 and bool(quantity.hedge) and quantity.fits(value)
-            if value == quantity.value or is_rounded or (named.value == quantity.value and quantity.scale == 1):
-                return Finding(Kind.NAMED_NUMBER)
-    return None
 
 
 def _bound(sentence: Sentence, quantity: Quantity, scope: Scope) -> Finding | None:

@@ -26,9 +26,9 @@ def _is_amount(table: Table, words: list[str], dated: Dated) -> bool:
     """As in "2019 million", "shipped 1708 parcels" or "a peak of 2000 in 2011"."""
     start, end, period = dated
     before = words[start - 1] if start else ""
-    after, later = (*words[end : end + 2], "", "")[:2]
-    if end - start > 1:
+    if end - start > 1 or before == "in":
         return False
+    after, later = (*words[end : end + 2], "", "")[:2]
     if after in SCALES or after in ("%", "percent"):
         return True
     if before in _BEFORE_A_YEAR or words[start] in table.caption:

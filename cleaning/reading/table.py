@@ -43,7 +43,7 @@ class Table:
     def __init__(self, record: Record, tokens: set[str]) -> None:
         """`tokens` are those of the whole summary: a row that shares none of them need not be indexed."""
         self._said = set(map(stem, tokens))
-        self._initials = {
+        self._said_initials = {
             token.lower() for token in filter(str.isupper, tokens) if len(token) > 2 and token.isalpha()
         } - {"usa"}
         title, header, rows, loose_text = record.title, record.header, record.rows, ""
@@ -55,11 +55,11 @@ class Table:
         self.has_cells = record.has_table
         self.facts = facts = TableFacts(title, header, rows, notes)
         self.caption = f"{title} ; {notes}" if notes else title
-        self.caption_stems = frozenset(label_stems(self.caption))
+        self.caption_stems = frozenset(map(stem, tokenise(self.caption))) - {""}
         self.matches: list[Match] = find_matches(facts)
         self.labels: dict[tuple[int, str], Label] = {}
         self.labels_by_stem: dict[str, list[Label]] = {}
-        self._quantities: dict[str, list[Quantity]] = {}
+        self._quantities: dict[str, list[tuple[str, Quantity]]] = {}
         self._lines: dict[Period, list[int]] = {}
         self._texts = {name: _all_stems(name) for name in facts.header}  # all text but the title, with its stems
         self.heading_stems = self.caption_stems.union(*self._texts.values())
@@ -82,20 +82,19 @@ class Table:
         )
         return [*self.caption_periods, *(period for text in dated for period in _periods_in(text))]
 
-    def quantities_like(self, quantity: Quantity) -> list[Quantity]:
-        """The amounts in the title and in text that could be this one: most texts lack even its first digit."""
+    def quantities_like(self, quantity: Quantity) -> list[tuple[str, Quantity]]:
+        """The amounts in any text that could be this one, with their texts: most texts lack even its first digit."""
         digit = f"{abs(quantity.value):e}"[0]
         if digit not in self._quantities:
             named = ((self.caption, self.caption_stems), *self._texts.items())
             texts = (text for text, stems in named if digit in text or not _NUMBER_STEMS.isdisjoint(stems))
-            self._quantities[digit] = [each for text in texts for each in _quantities_in(text)]
+            self._quantities[digit] = [(text, each) for text in texts for each in _quantities_in(text)]
         return self._quantities[digit]
 
     @cached_property
-    def acronyms(self) -> set[str]:
-        """The initials of every run of words, so that `NFL` meets `National Football League`."""
-        initials = " ".join(_initials(text) for text in (self.caption, *self._texts) if " " in text)
-        return {run[at : at + size] for run in initials.split() for size in (2, 3, 4, 5) for at in range(len(run))}
+    def initials(self) -> str:
+        """Of all its words, so that `NFL` meets `National Football League`."""
+        return " ".join(_initials(text) for text in (self.caption, *self._texts) if " " in text)
 
     @cached_property
     def header_years(self) -> set[str]:
@@ -165,7 +164,7 @@ class Table:
             cell = cells[row]
             self._texts[cell] = stems = _all_stems(cell)
             if not said.isdisjoint(stems) or (
-                self._initials and not self._initials.isdisjoint(_initials(cell).split())
+                self._said_initials and not self._said_initials.isdisjoint(_initials(cell).split())
             ):
                 self._add(cell, TEAM if cell in teams else column, False, row)
 

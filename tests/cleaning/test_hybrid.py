@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sample_tables import ACCOUNTS, FORECAST, FORM, SALES, SHARES, TOWNS, table
 
 from tabletruth import clean, convert
-from tabletruth.cleaning.claims.checks import checked_summary
+from tabletruth.cleaning.claims.checks import checked_summaries
 from tabletruth.cleaning.nli import NliModel
 from tabletruth.cleaning.scoring import fitted
 from tabletruth.cleaning.scoring.features import FEATURES, summary_features
@@ -29,6 +29,10 @@ FILM = table(
 
 def verdicts(base, text, **options):
     return clean([replace(base, summary=text)], **{"method": "rules"} | options)[0].verdicts
+
+
+def checked_summary(base, texts):
+    return checked_summaries([base], [texts])[0]
 
 
 def reasons(base, text, **options):

@@ -1,8 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tabletruth.core.facts import TableFacts
 from tabletruth.core.matches import find_matches
-from tabletruth.core.numbers import cell_number, label_scale, uses_decimal_comma
+from tabletruth.core.numbers import cell_number, column_numbers, label_scale, uses_decimal_comma
 from tabletruth.core.periods import Period, find_periods, label_period
 from tabletruth.core.timeline import find_timeline
 from tabletruth.core.tokens import stem, tokenise
@@ -36,6 +38,11 @@ from tabletruth.core.tokens import stem, tokenise
 def test_the_value_of_a_cell(cell, value):
     number = cell_number(cell)
     assert (number and number.value * number.scale) == (value and pytest.approx(value))
+
+
+@given(st.lists(st.sampled_from(["", "1", "-2.50", "3%", "4.1%", "1,200", "n/a", "5\n6"]), max_size=4), st.booleans())
+def test_a_column_is_read_as_its_cells_are(cells, decimal_comma):
+    assert column_numbers(cells, decimal_comma) == [cell_number(cell, decimal_comma) for cell in cells]
 
 
 def test_a_table_settles_whether_its_points_group_or_part():
