@@ -15,7 +15,8 @@ _OF_A_VALUE = (
 # These take their very content from the sentence before.
 _CONTINUES = re.compile(
     rf"""{_LINK}(?:(?:this|that|it|these|they)\ (?:is|was|were|are)\ (?:\w+\ )?followed\ by | followed\ by
-    | (?:this|that)\ {_VERB}\ (?:\S+\ ){{0,4}}(?:increase|decrease|rise|fall|drop|decline|up|down|more|less|higher|lower)\b
+    | (?:this|that)\ {_VERB}\ (?:\S+\ ){{0,4}}
+      (?:increase|decrease|rise|fall|drop|decline|up|down|more|less|higher|lower)\b
     | the\ (?:former|latter)\b)""",
     re.VERBOSE,
 )

@@ -18,8 +18,9 @@ _CLAIM_NAMES = {
     Kind.CONDITION: "conditions",
 }
 _LACKING = (Kind.OUTSIDE_NAME, Kind.OUTSIDE_DATE, Kind.OUTSIDE_NUMBER)
-# Above this, the wording alone marks a sentence as being about other things than the table.
-_OUTSIDE_WORDING = 2.5
+# Scores of wording that marks a sentence as being about other things than the table.
+_OUTSIDE, _PLAINLY_OUTSIDE = 2.5, 5.0
+_MOST_QUOTED = 10
 
 
 def explained(checked: Checked, keep: bool, opinion: Opinion | None) -> tuple[str, str, list[Cell]]:
@@ -37,18 +38,16 @@ def _kept(checked: Checked, opinion: Opinion | None) -> tuple[str, str, list[Fin
         return "entailed", f"follows from the table (entailment {opinion.entailment:.2f})", []
     if checked.words.taken > len(checked.words.added):
         return "describes_table", "says what the table is about", []
-    return "no_conflict", "nothing in it goes against the table", []
+    return "no_conflict", "nothing in it clearly goes against the table", []
 
 
 def _dropped(checked: Checked, opinion: Opinion | None) -> tuple[str, str, list[Finding]]:
     faults = [finding for finding in checked.findings if finding.kind in REASONS]
-    wording = fitted.wording()
     # A sentence about something else misses the table's numbers too, but that is not what is wrong with it.
-    if (
-        checked.words.added
-        and wording.outside_score(checked.words) > _OUTSIDE_WORDING
-        and not checked.has_certain_fault
-    ):
+    outside = fitted.wording().outside_score(checked.words) if checked.words.added else 0
+    if outside > _PLAINLY_OUTSIDE:
+        faults = [finding for finding in faults if finding.kind in _LACKING and finding.kind is not Kind.OUTSIDE_NAME]
+    elif outside > _OUTSIDE and not checked.has_certain_fault:
         faults = [finding for finding in faults if finding.kind in _LACKING]
     if faults:
         worst = max(
@@ -57,9 +56,19 @@ def _dropped(checked: Checked, opinion: Opinion | None) -> tuple[str, str, list[
         return REASONS[worst.kind], worst.message, [worst]
     if opinion and opinion.contradiction > 0.5:
         return "contradicted", f"goes against the table (contradiction {opinion.contradiction:.2f})", []
-    sentence = checked.sentence
-    heaviest = sorted(set(checked.words.added), key=lambda stem: (-wording.weights.get(stem, 0), stem))[:4]
-    said = [sentence.tokens[at] for at in sorted(map(sentence.stems.index, heaviest))]
-    if said:
-        return "outside_claim", f"speaks of what the table does not: {', '.join(said)}", []
+    if checked.words.added:
+        return "outside_claim", f"the table says nothing of '{_added_phrase(checked)}'", []
     return "unsupported", "nothing in the table bears it out", []
+
+
+def _added_phrase(checked: Checked) -> str:
+    """The stretch of the sentence, free of the table's words, that weighs most against it."""
+    sentence, weights, added = checked.sentence, fitted.wording().weights, set(checked.words.added)
+    stretches: list[list[int]] = [[]]
+    for at, stem in enumerate(sentence.stems):
+        if stem in added:
+            stretches[-1].append(at)
+        elif stem or sentence.words[at] in ",;:":
+            stretches.append([])
+    best = max(filter(None, stretches), key=lambda each: sum(weights.get(sentence.stems[at], 0) + 0.3 for at in each))
+    return sentence.said(best[0], min(best[-1] + 1, best[0] + _MOST_QUOTED))

@@ -15,7 +15,8 @@ from tabletruth.core.tokens import spaced
 
 _PERCENT_LABEL = re.compile(r"%|\bper ?cent", re.IGNORECASE)
 _TOTAL_LABEL = re.compile(
-    r"(?:grand |league |national )?(?:total|overall|all|any|world|worldwide|global|average|mean)\b.{0,24}|.* (?:total|average)|both .*",
+    r"(?:grand |league |national )?(?:total|overall|all|any|world|worldwide|global|average|mean)\b.{0,24}"
+    r"|.* (?:total|average)|both .*",
     re.IGNORECASE,
 )
 _FACT_SHEET = re.compile(r"field|key|property|attribute|spec|specification|parameter", re.IGNORECASE)

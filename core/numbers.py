@@ -36,7 +36,8 @@ _GROUPING_SPACE = re.compile(r"[\s'’]")
 _MAY_SCALE = re.compile(r"llion|thousand|lakh|cr|ml?n|bn|000|[$€£₹]|usd|eur|gbp|inr")  # a quick first look
 _LABEL_SCALE = re.compile(
     r"""(?<!per\s)(?<!every\s)(?<![\d,.]\s)\b(?P<word>thousand|lakh|million|crore|billion|trillion|mn|mln|bn|cr)s?\b
-      | (?:\bin\s|\(|\bx\s?)(?P<thousands>1[,\s]?000|['’]?000)(?![\d,]) | [$€£₹]\s?(?:(?P<also>['’]?000)|(?P<letter>[kmb]))\b
+      | (?:\bin\s|\(|\bx\s?)(?:1[,\s]?000|['’]?000)(?![\d,])
+      | [$€£₹]\s?(?:['’]?000|(?P<letter>[kmb]))\b
       | \((?:usd|eur|gbp|inr)\s(?P<coded>[kmb])\)""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -65,7 +66,7 @@ def read_digits(digits: str, decimal_comma: bool = False) -> Number:
 
 
 def column_numbers(cells: Sequence[str], decimal_comma: bool) -> Sequence[tuple[float, float, float, str] | None]:
-    """What `cell_number` gives for each cell, but much sooner for the usual columns: all plain numbers, or all words."""
+    """What `cell_number` gives for each cell, much sooner for a column of plain numbers or of words."""
     text = "\n".join(cells)
     if not _DIGIT.search(text):
         return [None] * len(cells)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from tabletruth.core.periods import Period, label_period
+from tabletruth.core.periods import MONTHS, Period, label_period
 
 _WEEKDAY = re.compile(r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?")
 _STEP = r"(?:week|wk|day|month|year|round|matchday|period|hour|season|epoch|step|stage|game|match|lap|sprint|visit)"
@@ -14,6 +14,7 @@ _STEP_HEADER = re.compile(rf"(?:{_STEP}|time)s?\b.*")
 _CLOCK = re.compile(r"\d\d?:\d\d(?:\s?[ap]m)?|\d\d?\s?[ap]m")
 _DAY_FIRST = re.compile(r"^(?:1[3-9]|[23]\d)/\d\d?/", re.MULTILINE)
 _MAY_DATE = re.compile(r"\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)|quarter")
+_SHORT_YEAR = re.compile(r"^([A-Za-z]*)[ -]?(\d\d)\**$")
 _MOST = 0.7
 
 
@@ -30,12 +31,8 @@ def find_timeline(labels: tuple[str, ...], name: str = "") -> Timeline | None:
     filled = {index: label for index, label in enumerate(labels) if label}
     if not filled or not any(_MAY_DATE.search(label.lower()) for label in list(filled.values())[:3]):
         return None
-    if (
-        name.lower() == "year"
-        and all(len(label.rstrip("*")) == 2 for label in filled.values())
-        and "01" in filled.values()
-    ):
-        filled = {index: f"'{label}" for index, label in filled.items()}
+    if _has_short_years(list(filled.values()), name):
+        filled = {index: _SHORT_YEAR.sub(r"\1 '\2", label).strip() for index, label in filled.items()}
     day_first = "/" in next(iter(filled.values())) and _DAY_FIRST.search("\n".join(labels)) is not None
     read = {index: label_period(label, day_first) for index, label in filled.items()}
     periods = {index: period for index, (period, _) in read.items() if period}
@@ -52,22 +49,28 @@ def find_timeline(labels: tuple[str, ...], name: str = "") -> Timeline | None:
     return None
 
 
+def _has_short_years(labels: list[str], name: str) -> bool:
+    """ "Oct 19", "Nov 19", "Jan 20" are months of two years: days would not keep step with the months."""
+    if not _SHORT_YEAR.fullmatch(labels[0]) or len(labels) < 3:
+        return False
+    found = [match for match in map(_SHORT_YEAR.fullmatch, labels) if match]
+    if len(found) < _MOST * len(labels) or not found[0][1]:
+        return len(found) == len(labels) and name.lower() == "year" and "01" in labels
+    if any(match[1].lower() not in MONTHS for match in found):
+        return False
+    times = [((int(match[2]) + 50) % 100, MONTHS[match[1].lower()]) for match in found]
+    changes = sum(one[1] != other[1] for one, other in pairwise(times))
+    return changes > len(times) / 2 and sorted(times) in (times, times[::-1])
+
+
 def _mended(periods: dict[int, Period], labels: dict[int, str]) -> dict[int, Period]:
-    """Settles what one label alone leaves open."""
+    """Among months, 2011-12 is December and no season."""
     if not any(period.month for period in periods.values()):
         return periods
     for index, period in periods.items():
-        if not period.month and re.fullmatch(r"\d{4}-(?:0\d|1[0-2])", labels[index]):  # 2011-12 among months
+        if not period.month and re.fullmatch(r"\d{4}-(?:0\d|1[0-2])", labels[index]):
             month = int(labels[index][5:])
             periods[index] = Period(period.year, month, 0, period.year, month)
-    # "Oct 19", "Nov 19", "Dec 19" are months of 2019: days of a month would differ.
-    if len(periods) > 2 and all(period.day and not period.year for period in periods.values()):
-        months, days = ({period[field] for period in periods.values()} for field in (1, 2))
-        if len(months) > len(days) and max(days) - min(days) == len(days) - 1 and min(days) > 1:
-            return {
-                index: Period(2000 + period.day, period.month, 0, 2000 + period.day, period.month)
-                for index, period in periods.items()
-            }
     return periods
 
 

@@ -34,6 +34,7 @@ from tabletruth.cleaning.scoring.second_opinion import OPINION_DIRECTIONS, is_in
 from tabletruth.core.hashing import fraction
 from tabletruth.core.models import Checkpoint
 from tabletruth.core.progress import progress
+from tabletruth.core.sentences import split_sentences
 from tabletruth.core.tokens import stem, tokenise
 
 FITTED = Path(__file__).parents[1] / "data" / "fitted"
@@ -46,10 +47,19 @@ def save(name: str, content: object) -> None:
 
 
 def everyday_stems(records: list[tabletruth.Record]) -> list[str]:
-    """The stems that at least two summaries write in lower case."""
-    texts = {record.summary for record in records}
-    counts = Counter(each for text in texts for each in {stem(token) for token in tokenise(text) if token.islower()})
-    return sorted(each for each, count in counts.items() if count > 1 and each.isalpha())
+    """The stems that several summaries write in lower case, or capitalise only to begin a sentence."""
+    lower: Counter[str] = Counter()
+    opening: Counter[str] = Counter()
+    inside: Counter[str] = Counter()
+    for text in {record.summary for record in records}:
+        sentences = [tokenise(text[start:end]) for start, end in split_sentences(text)]
+        lower.update({stem(token) for tokens in sentences for token in tokens if token.islower()})
+        opening.update({stem(tokens[0]) for tokens in sentences if tokens})
+        inside.update({stem(token) for tokens in sentences for token in tokens[1:] if token[0].isupper()})
+    common = {each for each, count in lower.items() if count > 1}
+    return sorted(
+        filter(str.isalpha, common | {each for each, count in opening.items() if count > 3 + 3 * inside[each]})
+    )
 
 
 def report(method: str, summaries: list[Summary], log_odds: Floats, skip: tuple[str, ...] = ()) -> None:

@@ -21,7 +21,8 @@ _CHANGE = (
     UP
     | DOWN
     | stems_of(
-        "difference differ gap change spread margin lead separate swing uplift surplus deficit loss add range trail step"
+        """difference differ gap change spread margin lead separate swing uplift surplus deficit loss add range trail
+        step"""
     )
 )
 _SUM = stems_of("total combined together altogether sum cumulative overall aggregate collectively jointly all both")

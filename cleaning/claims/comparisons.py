@@ -10,8 +10,8 @@ from tabletruth.cleaning.reading.movement import MOVING
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
 
-_ABOVE = """exceeded exceeds exceed exceeding passed outsell outsells surpassed surpasses surpassing outnumbered outnumber outnumbering outsold
-    outscored outstripped outweighed overtook above ahead"""
+_ABOVE = """exceeded exceeds exceed exceeding passed outsell outsells surpassed surpasses surpassing outnumbered
+    outnumber outnumbering outsold outscored outstripped outweighed overtook above ahead"""
 _VERBS = dict.fromkeys(_ABOVE.split(), 1) | dict.fromkeys(
     "trailed trails trailing lagged lags behind below".split(), -1
 )

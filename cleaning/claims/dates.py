@@ -61,5 +61,6 @@ def _span(sentence: Sentence, axis: dict[int, Period]) -> Iterator[Finding]:
             row, column = (HEADER_ROW, line) if sentence.facts.time_across else (line, sentence.facts.time_column or 0)
             in_title = any(period.overlaps(each) for each in sentence.table.caption_periods)
             is_forecast = "*" in sentence.facts.text(row, column)
-            message = f"says the table {'starts' if period is said[0] else 'ends'} in {period.year}; it has {sentence.facts.text(row, column)}"
+            verb = "starts" if period is said[0] else "ends"
+            message = f"says the table {verb} in {period.year}; it has {sentence.facts.text(row, column)}"
             yield Finding(Kind.WRONG_SPAN, message, [[row, column]], 0.3 if in_title else 0.6 if is_forecast else 1)

@@ -12,16 +12,17 @@ from tabletruth.cleaning.reading.movement import good_direction
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point, Series
 
-_PRAISE = """healthy healthier strong stronger robust impressive excellent outstanding stellar thriving thrived flourishing
-    booming prosperous successful superb splendid brilliant dominant dominance dominated encouraging promising improved
-    improving triumphant solid great good positive"""
-_BLAME = """poor poorly weak dismal disastrous terrible dreadful struggling struggled deteriorated worsened alarming worrying
-    bleak disappointing miserable troubled crisis awful woeful rough bad"""
+_PRAISE = """healthy healthier strong stronger robust impressive excellent outstanding stellar thriving thrived
+    flourishing booming prosperous successful superb splendid brilliant dominant dominance dominated encouraging
+    promising improved improving triumphant solid great good positive"""
+_BLAME = """poor poorly weak dismal disastrous terrible dreadful struggling struggled deteriorated worsened alarming
+    worrying bleak disappointing miserable troubled crisis awful woeful rough bad"""
 _SIDES = dict.fromkeys(_PRAISE.split(), 1) | dict.fromkeys(_BLAME.split(), -1)
 # What such a word must be said of, if no series is named: "a strong wind" or "good news for cyclists" is no verdict.
 _THE_WHOLE = frozenset(
-    """position performance health year years quarter month season period results run form state shape condition business
-    company firm team side picture outlook showing record trend trajectory growth finances patch spell""".split()
+    """position performance health year years quarter month season period results run form state shape condition
+    business company firm team side picture outlook showing record trend trajectory growth finances patch
+    spell""".split()
 )
 
 

@@ -15,7 +15,8 @@ from tabletruth.core.tokens import stems_of
 _RANGING = stems_of("range vary varying fluctuate oscillate hover span between band")
 _NOT_RANGING = MOVING | stems_of("change shift go went move improve turn narrow widen age aged old axis scale")
 _IN_PART = frozenset(
-    "mostly most generally mainly typically other others remaining rest cheapest top bottom recent past after since".split()
+    """mostly most generally mainly typically other others remaining rest cheapest top bottom recent past after
+    since""".split()
 )
 
 

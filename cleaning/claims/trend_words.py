@@ -28,12 +28,14 @@ _SHARP = stems_of(
 _MANNERS = _STEADILY | _SLIGHT | _SHARP
 _PASSING = frozenset(
     """some occasional occasionally before then after followed initial initially later subsequent subsequently briefly
-    temporary brief early recent recently currently again except times periods latest last sudden dip dips spike
-    rebound rebounded recovered thereafter one only largest biggest sharpest steepest towards end start beginning first""".split()
+    temporary brief early recent recently currently again except times periods latest last sudden dip dips spike rebound
+    rebounded recovered thereafter one only largest biggest sharpest steepest towards end start beginning
+    first""".split()
 )
 _HEDGES = frozenset("generally general mostly almost nearly fairly relatively largely except roughly despite".split())
 _EVERY_STEP = re.compile(
-    r"\b(?:every|each) (?:\w+ )?(?:year|month|quarter|week|day|season|period)\b|year after year|without (?:a |any )?(?:single )?(?:interruption|break|exception)"
+    r"\b(?:every|each) (?:\w+ )?(?:year|month|quarter|week|day|season|period)\b|year after year"
+    r"|without (?:a |any )?(?:single )?(?:interruption|break|exception)"
 )
 
 

@@ -26,6 +26,8 @@ def check_trends(sentence: Sentence) -> Iterator[Finding]:
             other.direction != trend.direction and (not theirs or theirs == groups)
             for other, (theirs, _) in zip(trends, about, strict=True)
         )
+        if not sentence.facts.timeline and trend.shape == "moving" and _is_timeless(sentence):
+            yield Finding(Kind.OUTSIDE_DATE, f"says '{trend.said}', but the table has no times", degree=0.3)
         for group in groups or [[]]:
             # A loose name, or a loose time, is taken in whichever sense is true.
             findings = [
@@ -34,6 +36,12 @@ def check_trends(sentence: Sentence) -> Iterator[Finding]:
                 for window in windows(sentence, trend.at, series)
             ]
             yield min(findings, key=lambda each: each.badness, default=Finding(Kind.UNCHECKED))
+
+
+def _is_timeless(sentence: Sentence) -> bool:
+    """Whether nothing in the table could show a change: no changes as values, and no two columns to compare."""
+    series = sentence.facts.series
+    return len(series) == 1 and not measures_change(sentence.facts, series[0]) and not sentence.found_points
 
 
 def _between_amounts(sentence: Sentence, trend: Trend) -> Finding | None:

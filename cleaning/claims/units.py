@@ -34,13 +34,15 @@ def rescaled(sentence: Sentence, quantity: Quantity, scope: Scope) -> Finding | 
         return None
     units = _METRIC_UNITS.intersection(sentence.stems[quantity.end : quantity.end + 3])
     is_converted = not units <= sentence.table.heading_stems
+    in_cents = not {"cent", "cents", "pence", "p"}.isdisjoint(sentence.words[quantity.end : quantity.end + 2])
+    powers = (1e2,) if in_cents else (1e-6, 1e-3, 1e3, 1e6)
     low, high = quantity.bounds()
     for point in in_scope(sentence.facts.points, scope)[:200]:
         series = point.series
         is_same_digits = low <= abs(point.value) <= high
         size = abs(point.value) * series.scale / quantity.scale
-        if is_same_digits or any(low <= size * power <= high for power in (1e-6, 1e-3, 1e3, 1e6)):
-            if is_converted:
+        if is_same_digits or any(low <= size * power <= high for power in powers):
+            if is_converted or (in_cents and not is_same_digits):
                 quantity.points = [point]
                 return Finding(Kind.DERIVED, cells=[point.cell])
             if series.scale != 1 and quantity.scale != 1:

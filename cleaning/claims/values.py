@@ -15,6 +15,7 @@ from tabletruth.cleaning.reading.mention import TIME, Scope, in_scope
 from tabletruth.cleaning.reading.movement import DOWN, UP, measures_change
 from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
+from tabletruth.cleaning.reading.times import TIME_UNITS
 from tabletruth.core.facts import Point
 from tabletruth.core.tokens import stems_of
 
@@ -119,7 +120,15 @@ def _unfounded(sentence: Sentence, quantity: Quantity, scope: Scope) -> Finding:
     alike = [
         point for point in points if point.series.percent >= quantity.percent and point not in sentence.found_points
     ]
-    if alike and not (quantity.is_factor or quantity.role == "change" or (quantity.is_count and quantity.in_words)):
+    unit = "".join(sentence.stems[quantity.end : quantity.end + 1])
+    is_duration = (
+        sentence.word(quantity.end) in TIME_UNITS and unit not in sentence.table.heading_stems and quantity.is_count
+    )
+    if (
+        alike
+        and not is_duration
+        and not (quantity.is_factor or quantity.role == "change" or (quantity.is_count and quantity.in_words))
+    ):
         nearest = min(alike, key=lambda point: gap(quantity, point))
         off = gap(quantity, nearest)
         # The sentence leaves no doubt which cell it means.

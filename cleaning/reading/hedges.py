@@ -6,9 +6,11 @@ from tabletruth.core.numbers import CURRENCY_SIGNS
 _HEDGES: dict[str, Hedge] = {
     phrase.strip(): hedge  # type: ignore[misc]
     for hedge, phrases in {
-        "about": "about, around, approximately, approx, approximated, roughly, some, circa, close to, near, estimated, ~, ≈",
+        "about": "about, around, approximately, approx, approximated, roughly, some, circa, close to, near, "
+        "estimated, ~, ≈",
         "almost": "almost, nearly, just under, just below, slightly under, slightly below, slightly less than, "
-        "little under, little less than, just short of, shy of, approaching, approaches, approached, nearing, just less than",
+        "little under, little less than, just short of, shy of, approaching, approaches, approached, nearing, "
+        "just less than",
         "just over": "just over, just above, slightly over, slightly above, slightly more than, little over, "
         "little more than, just more than, barely over",
         "over": "over, above, more than, greater than, higher than, longer than, at least, upwards of, in excess of, "

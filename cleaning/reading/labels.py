@@ -9,9 +9,9 @@ from tabletruth.core.tokens import stems_of
 
 # Alone, such a word does not point at a label that merely contains it.
 _TOO_GENERAL = stems_of(
-    """number total share value amount rate average year percent other more less all most not no one two three new
-    over under up about time level first last time day month top people also only very some any out non
-    overall before after during period change team united city group company co inc ltd million billion dollar older younger old"""
+    """number total share value amount rate average year percent other more less all most not no one two three new over
+    under up about time level first last time day month top people also only very some any out non overall before after
+    during period change team united city group company co inc ltd million billion dollar older younger old"""
 )
 _CURRENCIES = stems_of("dollar pound rupee franc")
 _OPEN_BAND = frozenset({"+", "older", "over", "above", "plus"})

@@ -8,9 +8,9 @@ UP = stems_of(
     expansion escalate upsurge uptick upturn spike rebound skyrocket swell swelled ballooned hike uptrend"""
 )
 DOWN = stems_of(
-    """decrease decline fall fell fallen drop dip shrink shrank shrunk reduce reduction downward downwards plunge plummet
-    slump downturn downfall slip slide slid diminish dwindle tumble sank sink contraction downtrend
-    collapse crash"""
+    """decrease decline fall fell fallen drop dip shrink shrank shrunk reduce reduction downward downwards plunge
+    plummet slump downturn downfall slip slide slid diminish dwindle tumble sank sink contraction downtrend collapse
+    crash"""
 )
 MOVING = UP | DOWN
 BETTER = stems_of("improve improvement recover recovery strengthen")

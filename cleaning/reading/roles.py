@@ -18,8 +18,9 @@ _BEFORE_BY = _CHANGING | stems_of(
 )
 _AFTER_A_CHANGE = frozenset(
     """more less fewer higher lower larger smaller greater longer shorter faster slower cheaper warmer colder cooler
-    heavier lighter taller older younger better worse quicker dearer wetter drier hotter extra additional ahead behind apart above below clear short
-    increase decrease rise fall drop decline growth gain jump reduction improvement lead gap difference""".split()
+    heavier lighter taller older younger better worse quicker dearer wetter drier hotter extra additional ahead behind
+    apart above below clear short increase decrease rise fall drop decline growth gain jump reduction improvement lead
+    gap difference""".split()
 )
 
 

@@ -116,9 +116,9 @@ def test_a_long_table_with_a_long_summary():
     assert [each.keep for each in found] == [True, False] * 100
 
 
-_PIECES = """rose fell highest lowest than more between from to and in by of the all every no not only since then , . - %
-    ( ) 2020 2021 FY22 Q1 9th February 0 1 2 3 5 12 0.41 1,200 -5 half twice two million respectively year previous that
-    last Sales Revenue Apple Ashby boys Redwick Stenmoor won drew wind rain north total average ranged steady over
+_PIECES = """rose fell highest lowest than more between from to and in by of the all every no not only since then , . -
+    % ( ) 2020 2021 FY22 Q1 9th February 0 1 2 3 5 12 0.41 1,200 -5 half twice two million respectively year previous
+    that last Sales Revenue Apple Ashby boys Redwick Stenmoor won drew wind rain north total average ranged steady over
     followed ranked second positive healthy faster goals row"""
 
 

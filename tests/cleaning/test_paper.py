@@ -1,16 +1,18 @@
-import json
 from dataclasses import replace
+from functools import partial
 
 import pytest
 import torch
-from helpers import record, write
+from helpers import record
 
-from tabletruth import TabletruthError, Verdict, clean, convert
-from tabletruth.cleaning.cleaner import CleanSettings, with_verdicts
+import tabletruth
+from tabletruth import convert
+from tabletruth.cleaning.cleaner import CleanSettings
 from tabletruth.cleaning.nli import NliModel
 from tabletruth.cleaning.premises import Premises
 from tabletruth.core.models import Checkpoint
-from tabletruth.core.sentences import sentence_spans
+
+clean = partial(tabletruth.clean, method="paper")
 
 GOOD, BAD = "July had more rain than June.", "It never rains in Velmora."
 MIXED = record(summary=f"{GOOD}\n{BAD}  Rainfall in June was 187 mm.")
@@ -19,7 +21,7 @@ LONG = record(header=["Town", "Shops"], rows=[[f"Town {number}", str(number * 7)
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return Checkpoint(CleanSettings()).tokenizer
+    return Checkpoint(CleanSettings(method="paper")).tokenizer
 
 
 @pytest.fixture
@@ -28,41 +30,6 @@ def batches(monkeypatch):
     sizes, forward = [], NliModel._forward
     monkeypatch.setattr(NliModel, "_forward", lambda self, inputs: sizes.append(len(inputs)) or forward(self, inputs))
     return sizes
-
-
-def judged(table, keeps):
-    spans = sentence_spans(table)
-    verdicts = [
-        Verdict(table.summary[slice(*span)], *span, keep, 0, "") for span, keep in zip(spans, keeps, strict=True)
-    ]
-    return with_verdicts(table, verdicts)
-
-
-@pytest.mark.parametrize(
-    ("keeps", "summary"),
-    [
-        ((1, 1, 1), " One ,  two .\nThree.The end. "),
-        ((1, 1, 0), "One ,  two .\nThree."),
-        ((0, 1, 1), "Three.The end."),
-        ((1, 0, 1), "One ,  two . The end."),
-        ((0, 0, 0), ""),
-    ],
-)
-def test_kept_sentences_keep_their_order_and_spelling(keeps, summary):
-    assert judged(record(summary=" One ,  two .\nThree.The end. "), keeps).summary == summary
-
-
-def test_given_sentences_and_labels_stay_in_step_and_unchecked_text_goes():
-    table = record(summary="A. B. C. Rest.", sentences=["A.", "B.", "C."], labels=["a", "b", "c"])
-    result = judged(table, (1, 0, 1))
-    assert (result.summary, result.sentences, result.labels) == ("A. C.", ["A.", "C."], ["a", "c"])
-    assert judged(table, (1, 1, 1)).summary == "A. B. C."
-
-
-def test_a_model_without_nli_labels_is_refused():
-    write("model/config.json", json.dumps({"id2label": {"0": "POSITIVE"}}))
-    with pytest.raises(TabletruthError, match="not an NLI model"):
-        clean([record()], model="model")
 
 
 @pytest.mark.models
