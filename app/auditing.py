@@ -21,6 +21,8 @@ def audit(data: Any, *, skip_bad: bool = False, **options: Any) -> dict[str, Any
     labels = [standard_labels(record) for record in records]
     if all(label == IGNORED for own in labels for label in own):
         raise InputError("no sentence is labelled good or bad; give each record `sentences` and, in step, `labels`")
+    if unsplit := next((record for record in records if not record.sentences), None):
+        raise InputError(f"record {unsplit.id} has `labels` but no `sentences`; give one sentence for each label")
     if len(records) < len(given):
         log.warning(f"Left out {counted(len(given) - len(records), 'record')} without labels.")
     step = Clean(settings)

@@ -47,7 +47,7 @@ def figures(
         "sentences": int(good.sum() + bad.sum()),
         "labels": dict(Counter(labels).most_common()),
         "balanced_accuracy": float(keep[good].mean() + 1 - keep[bad].mean()) / 2 if has_both else None,
-        "interval": _interval(good, bad, keep, groups) if has_both else None,
+        "interval": _interval(good, bad, keep, groups) if has_both and len(set(groups)) > 1 else None,
         "auc": _auc(np.array(scores)[good], np.array(scores)[bad]) if has_both else None,
         "good_kept": _share(keep[good]),
         "bad_dropped": _share(~keep[bad]),

@@ -37,7 +37,7 @@ def _kept(checked: Checked, opinion: Opinion | None) -> tuple[str, str, list[Fin
     if opinion and opinion.entailment > 0.5:
         return "entailed", f"follows from the table (entailment {opinion.entailment:.2f})", []
     if checked.words.taken > len(checked.words.added):
-        return "describes_table", "says what the table is about", []
+        return "describes_table", "keeps to the table's words, and no check contradicts it", []
     return "no_conflict", "nothing in it clearly goes against the table", []
 
 

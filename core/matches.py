@@ -23,6 +23,10 @@ class Match(NamedTuple):
     goals: tuple[int, int]
     score_column: int
 
+    @property
+    def margin(self) -> int:
+        return abs(self.goals[0] - self.goals[1])
+
     def goals_of(self, team: str) -> tuple[int, int]:
         """For and against."""
         return self.goals if team == self.teams[0] else self.goals[::-1]

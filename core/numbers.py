@@ -32,6 +32,7 @@ _STEPS = [10.0**-decimals for decimals in range(10)]
 _DIGIT = re.compile(r"\d")
 _DECIMAL_COMMA = re.compile(r"\d,(?:\d\d?|\d{4,})(?![\d,.])|\d\.\d{3}[.,]\d|\b0,\d")
 _DECIMAL_POINT = re.compile(r"\d\.(?:\d\d?|\d{4,})(?![\d,.])|\d,\d{3}[.,]\d|\b0\.\d")
+_TWO_POINTS = re.compile(r"\.\d{3}\.")
 _GROUPING_SPACE = re.compile(r"[\s'’]")
 _MAY_SCALE = re.compile(r"llion|thousand|lakh|cr|ml?n|bn|000|[$€£₹]|usd|eur|gbp|inr")  # a quick first look
 _LABEL_SCALE = re.compile(
@@ -106,7 +107,7 @@ def scale_word(word: str, is_money: bool) -> float:
 def uses_decimal_comma(cells: Iterable[str]) -> bool:
     """Whether some cell can only be read with a decimal comma, and none only with a point."""
     text = "\n".join(cells)
-    if "," not in text or _DECIMAL_POINT.search(text):
+    if ("," not in text and not _TWO_POINTS.search(text)) or _DECIMAL_POINT.search(text):
         return False
     return any(_DECIMAL_COMMA.search(cell) and _CELL.fullmatch(cell) for cell in text.split("\n"))
 

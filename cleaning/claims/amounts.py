@@ -76,8 +76,8 @@ def written(facts: TableFacts, point: Point) -> str:
     return facts.text(point.row, point.column)
 
 
-def table_has(facts: TableFacts, point: Point) -> str:
-    return f"the table has {written(facts, point)} for {facts.place(point)}"
+def table_has(facts: TableFacts, *points: Point) -> str:
+    return "the table has " + " and ".join(f"{written(facts, point)} for {facts.place(point)}" for point in points)
 
 
 def amount_said(sentence: Sentence, quantity: Quantity) -> str:

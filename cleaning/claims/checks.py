@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tabletruth.cleaning.claims.attributes import check_attributes
 from tabletruth.cleaning.claims.comparisons import check_comparisons
 from tabletruth.cleaning.claims.compass import check_compass
 from tabletruth.cleaning.claims.counts import check_counts
 from tabletruth.cleaning.claims.dates import check_dates
+from tabletruth.cleaning.claims.equals import check_equals
 from tabletruth.cleaning.claims.extremes import check_extremes
 from tabletruth.cleaning.claims.finding import Finding
 from tabletruth.cleaning.claims.judgements import check_judgements
+from tabletruth.cleaning.claims.majority import check_majority
 from tabletruth.cleaning.claims.names import check_names
 from tabletruth.cleaning.claims.paces import check_paces
 from tabletruth.cleaning.claims.ranges import check_ranges
 from tabletruth.cleaning.claims.results import check_results
+from tabletruth.cleaning.claims.runs import check_runs
 from tabletruth.cleaning.claims.scores import check_goals, check_scorelines
 from tabletruth.cleaning.claims.signs import check_signs
 from tabletruth.cleaning.claims.trends import check_trends
@@ -38,7 +42,11 @@ _CHECKS = (
     check_extremes,
     check_comparisons,
     check_trends,
+    check_runs,
     check_paces,
+    check_attributes,
+    check_majority,
+    check_equals,
     check_signs,
     check_weather,
     check_compass,

@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator
 
-from tabletruth.cleaning.claims.amounts import table_has, written
+from tabletruth.cleaning.claims.amounts import table_has
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
-from tabletruth.cleaning.claims.measures import COMPARATIVES, measured_by
+from tabletruth.cleaning.claims.measures import COMPARATIVES, measured_by, measures_duration
 from tabletruth.cleaning.reading.mention import HEADER, TIME, Mention, in_scope, without
-from tabletruth.cleaning.reading.movement import MOVING
+from tabletruth.cleaning.reading.movement import MOVING, is_ranking
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
+from tabletruth.core.numbers import shown
 
 _ABOVE = """exceeded exceeds exceed exceeding passed outsell outsells surpassed surpasses surpassing outnumbered
-    outnumber outnumbering outsold outscored outstripped outweighed overtook above ahead"""
+    outnumber outnumbering outsold outscored outstripped outweighed overtook outperforms outperformed above ahead"""
 _VERBS = dict.fromkeys(_ABOVE.split(), 1) | dict.fromkeys(
     "trailed trails trailing lagged lags behind below".split(), -1
 )
-_OF_MERIT = frozenset("ahead behind trailed trails trailing".split())  # where less may be better
+_OF_MERIT = frozenset(
+    "outperforms outperformed ahead behind trailed trails trailing".split()
+)  # where less may be better
+_OF_SPEED = ("faster", "quicker", "slower")
 _CUES = frozenset({*_VERBS, "than", "compared"})
 _ALWAYS = frozenset("every each all always consistently throughout".split())
 
@@ -33,7 +37,7 @@ def check_comparisons(sentence: Sentence) -> Iterator[Finding]:
         is_of_change = any(
             each in MOVING and each not in sentence.table.heading_stems for each in sentence.stems[start:at]
         )
-        if not cues or is_of_change:
+        if not cues or is_of_change or (sentence.words[cues[-1]] in _OF_SPEED and sentence.facts.has_timed_series):
             continue
         if {"any", "all", "every"}.intersection(sentence.words[at + 1 : at + 3]) and "other" in sentence.words[
             at : at + 5
@@ -42,7 +46,10 @@ def check_comparisons(sentence: Sentence) -> Iterator[Finding]:
             continue
         right = next((each for each in sentence.mentions if at < each.start <= at + 5 and each.lines), None)
         if right and (left := _left_side(sentence, at, right)):
-            yield from _compared(sentence, at, cues[-1], left, right)
+            if {"combined", "together"}.isdisjoint(sentence.words[at:]):
+                yield from _compared(sentence, at, cues[-1], left, right)
+            else:
+                yield from _against_sum(sentence, at, cues[-1], left)
 
 
 def _left_side(sentence: Sentence, at: int, right: Mention) -> Mention | None:
@@ -82,7 +89,7 @@ def _compared(sentence: Sentence, at: int, cue: int, left: Mention, right: Menti
     for point in rights:
         by_line.setdefault(line(point), []).append(point)
     pairs = [(one, other) for one in lefts for other in by_line.get(line(one), ())]
-    if right.is_span or len(right.lines) > 1:
+    if not sentence.names_series(right) and (right.is_span or len(right.lines) > 1):
         pairs = [pair for pair in pairs if len(left.lines) == 1]
     is_sure = left.is_whole and right.is_whole and sentence.clauses[at] - sentence.clauses[min(left.start, at)] <= 1
     is_general = (
@@ -90,6 +97,28 @@ def _compared(sentence: Sentence, at: int, cue: int, left: Mention, right: Menti
         and len({one.column for one, _ in pairs} if not facts.time_across else {one.row for one, _ in pairs}) == 1
     )
     yield from _judged(sentence, cue, pairs, is_general, is_sure)
+
+
+def _lead(word: str, one: Point, other: Point) -> float:
+    """To be faster is to take less time, and to be ahead is to have a lower rank."""
+    is_less_more = measures_duration(one.series) if word in _OF_SPEED else word in _OF_MERIT and is_ranking(one.series)
+    return (one.value * one.series.scale - other.value * other.series.scale) * (-1 if is_less_more else 1)
+
+
+def _against_sum(sentence: Sentence, at: int, cue: int, left: Mention) -> Iterator[Finding]:
+    """ "More than Elwick and Brinton combined"."""
+    facts, word = sentence.facts, sentence.words[cue]
+    parts = [each for each in sentence.mentions if each.start > at and each.dimension == left.dimension]
+    own = in_scope(facts.points, sentence.firm_scope(cue) | {left.dimension: [left]})
+    findings = []
+    for point in measured_by(word, own)[:20]:
+        if len(others := in_scope(point.series.points, {left.dimension: parts})) > 1:
+            total = sum(each.value for each in others)
+            holds = (_VERBS.get(word) or COMPARATIVES[word]) * (point.value - total) > 0
+            message = f"says '{word}'; {table_has(facts, point)}, and the others add up to {shown(total)}"
+            kind = Kind.COMPARISON if holds else Kind.WRONG_COMPARISON
+            findings.append(Finding(kind, "" if holds else message, cells_of([point, *others]), 1, not holds))
+    yield from sorted(findings, key=lambda each: each.badness)[:1]
 
 
 def _judged(
@@ -100,13 +129,13 @@ def _judged(
     pairs = [
         (one, other) for one, other in pairs if one.series.is_uniform and one.series.percent == other.series.percent
     ]
-    holds = [side * (one.value * one.series.scale - other.value * other.series.scale) > 0 for one, other in pairs]
+    holds = [side * _lead(word, one, other) > 0 for one, other in pairs]
     if not pairs:
         return
     if all(holds) or (any(holds) and not is_general):
         yield Finding(Kind.COMPARISON, cells=cells_of(pairs[holds.index(True)]), degree=sum(holds) / len(holds))
         return
     one, other = pairs[holds.index(False)]
-    message = f"says '{word}'; {table_has(facts, one)} and {written(facts, other)} for {facts.place(other)}"
+    message = f"says '{word}'; {table_has(facts, one, other)}"
     is_certain = is_sure and word not in _OF_MERIT and max(one.value, other.value) >= 0
     yield Finding(Kind.WRONG_COMPARISON, message, cells_of([one, other]), 1, is_certain)

@@ -20,7 +20,7 @@ def check_counts(sentence: Sentence) -> Iterator[Finding]:
     if not (counts := [each for each in sentence.quantities if _counts_cells(sentence, each)]):
         return
     marks = [each for each in sentence.quantities if each.hedge in ("over", "under") and each.role != "change"]
-    signs = [word for word in sentence.words if word in ("positive", "negative")]
+    signs = [word for word in sentence.words if word in ("positive", "negative", "rained", "snowed")]
     if len(marks) + len(signs) != 1 or (marks and (marks[0] in counts or marks[0].is_settled)):
         return
     count, mark = counts[0], marks[0] if marks else None
@@ -30,7 +30,9 @@ def check_counts(sentence: Sentence) -> Iterator[Finding]:
     if TIME in scope and not scope[TIME][0].is_whole:
         scope = {each: mentions for each, mentions in scope.items() if each != TIME}
     lines = _lines(sentence, scope, mark)
-    is_above = mark.hedge == "over" if mark else signs[0] == "positive"
+    if signs and signs[0].endswith("ed"):  # "rained" speaks of the column of rain
+        lines = [points for points in lines if signs[0][:4] in points[0].series.name.lower()]
+    is_above = mark.hedge == "over" if mark else signs[0] != "negative"
     passing: list[Point] = []
     for points in lines:
         excess = [stated_value(mark, point) - mark.value if mark else point.value for point in points]
@@ -52,7 +54,9 @@ def check_counts(sentence: Sentence) -> Iterator[Finding]:
 def _counts_cells(sentence: Sentence, quantity: Quantity) -> bool:
     if not quantity.is_count or quantity.hedge or quantity.is_settled or quantity.role:
         return False
-    if sentence.word(quantity.start - 1) == "in" and sentence.word(quantity.end) in TIME_UNITS:
+    if "period" in sentence.words[quantity.end : quantity.end + 3]:
+        return False
+    if sentence.word(quantity.start - 1) in ("in", "on") and sentence.word(quantity.end) in TIME_UNITS:
         return True
     is_whole = sentence.word(quantity.start - 1) in ("of", "the", *_PICKS)
     return not is_whole and (quantity.in_words or sentence.word(quantity.end) in ("of", "out"))
@@ -77,6 +81,8 @@ def _lines(sentence: Sentence, scope: Scope, mark: Quantity | None) -> list[list
 def count_of_table(sentence: Sentence, quantity: Quantity) -> Finding | None:
     """A number of years, of rows or of things just named."""
     if quantity.step != 1 or quantity.scale != 1 or quantity.percent or quantity.is_factor or quantity.value < 1:
+        return None
+    if quantity.is_of_column:
         return None
     facts, count = sentence.facts, int(quantity.value)
     after = [word for word in sentence.words[quantity.end : quantity.end + 3] if word != "-"]

@@ -52,7 +52,7 @@ def derive(sentence: Sentence, quantity: Quantity, is_cell_elsewhere: bool) -> F
     if not is_clear:
         return None
     keys = [sentence.facts.place(point) for point in (nearest.points[0], nearest.points[-1])]
-    of = " and ".join(keys) if len(nearest.points) == 2 else f"{len(nearest.points)} values"
+    of = " and ".join(dict.fromkeys(keys)) if len(nearest.points) <= 2 else f"{len(nearest.points)} values"
     message = f"says {amount_said(sentence, quantity)}; the {nearest.name} of {of} is {shown(size)}"
     is_pinned = (nearest.name in ("sum", "mean") and not quantity.percent) or len(sentence.mentions) > (
         len(sentence.facts.series) > 1

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tabletruth.cleaning.claims.amounts import written
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.claims.holders import MOVES, end_of_step, holder_cells, holders_named, stated_cells
+from tabletruth.cleaning.claims.leaders import among_series
 from tabletruth.cleaning.claims.rank_words import RANK_WORDS, Rank, rank_at
 from tabletruth.cleaning.claims.rivals import rival_steps, rival_values, sides
 from tabletruth.cleaning.reading.mention import TIME
@@ -29,6 +30,9 @@ def check_extremes(sentence: Sentence) -> Iterator[Finding]:
             and not sentence.is_unreal(at)
             and (rank := rank_at(sentence, at))
         ):
+            if finding := among_series(sentence, at, rank):
+                yield finding
+                continue
             named = holders_named(sentence, at) or end_of_step(sentence, at)
             latest = rank._replace(last=max(rank.last, rank.first + len(named) - 1))
             for holders in [holder_cells(sentence, at, each) for each in named] or [stated_cells(sentence, at)]:
@@ -66,7 +70,7 @@ def _ranked(sentence: Sentence, at: int, holders: list[Point], rank: Rank, is_su
         return None
     moves = [
         each for each in sentence.stems[at + 1 : at + 5] if each in MOVES and each not in sentence.table.heading_stems
-    ]
+    ] * (sentence.word(at + 1) not in ("and", ","))
     misses = []
     for point in holders:
         for rivals, values in rival_steps(point, moves[0]) if moves else rival_values(sentence, at, point):
@@ -115,4 +119,4 @@ def _followers(sentence: Sentence, at: int, latest: Rank | None) -> Iterator[Fin
         finding = _ranked(sentence, at, holder_cells(sentence, at, mention), rank, is_sure=bool(latest and leaders))
         # Without a stated rank, the text may have begun anywhere in the ranking.
         if finding and (finding.kind is Kind.RANK or (latest and leaders)):
-            yield finding
+            yield finding._replace(is_certain=finding.kind is not Kind.RANK and finding.degree >= 0.4 and rank.side > 0)

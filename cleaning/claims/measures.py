@@ -1,6 +1,8 @@
 """Adjectives that compare: which way each points, and which column it speaks of when none is named."""
 
-from tabletruth.core.facts import Point
+import re
+
+from tabletruth.core.facts import Point, Series
 from tabletruth.core.tokens import label_stems, spaced, stems_of
 
 # A comparative and a superlative for more, the same for less, and words of the columns that they measure.
@@ -20,6 +22,7 @@ _ADJECTIVES = """
     deeper deepest / shallower shallowest / depth
     wider widest / narrower narrowest / width
     richer richest / poorer poorest / income wealth
+    faster fastest quicker quickest / slower slowest / speed time latency duration
     stronger strongest / weaker weakest /
 """
 _ROWS = [[part.split() for part in line.split("/")] for line in _ADJECTIVES.strip().splitlines()]
@@ -27,6 +30,13 @@ SIDES = {word: side for more, less, _ in _ROWS for words, side in ((more, 1), (l
 SUPERLATIVES = {word: side for word, side in SIDES.items() if word.endswith("st")}
 COMPARATIVES = {word: side for word, side in SIDES.items() if word not in SUPERLATIVES}
 _COLUMNS = {word: stems_of(" ".join(columns)) for more, less, columns in _ROWS for word in more + less}
+_COLUMNS |= dict.fromkeys(("outsold", "outsell", "outsells"), stems_of("sales sold units"))
+_COLUMNS |= dict.fromkeys(("finished", "placed", "ahead", "behind"), stems_of("rank position place points"))
+_DURATION = re.compile(r"time|duration|latency|days|minutes|seconds|\((?:s|ms|min|h)\)", re.IGNORECASE)
+
+
+def measures_duration(series: Series) -> bool:
+    return _DURATION.search(series.name) is not None
 
 
 def measured_by(word: str, points: list[Point]) -> list[Point]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from tabletruth.cleaning.claims.amounts import written
 from tabletruth.cleaning.claims.finding import Finding, Kind
 from tabletruth.cleaning.reading.fixtures import teams_named
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.cleaning.scoring.fitted import vocabulary
-from tabletruth.core.tokens import stems_of
+from tabletruth.core.tokens import label_stems, stems_of
 
 # Capitalised, but they add nothing that a table could lack.
 _UNITS_AND_DAYS = stems_of(
@@ -46,6 +47,25 @@ def check_names(sentence: Sentence) -> Iterator[Finding]:
     for name in names:
         message = f"names {sentence.said(name[0], name[-1] + 1)}, which the table does not"
         yield Finding(Kind.OUTSIDE_NAME, message, degree=min(len(name), 3) / 3)
+    if names and (finding := _in_a_rows_place(sentence, names[0])):
+        yield finding
+
+
+def _in_a_rows_place(sentence: Sentence, name: list[int]) -> Finding | None:
+    """An outside name that is given some row's value, or some team's defeat."""
+    facts, said = sentence.facts, sentence.said(name[0], name[-1] + 1)
+    if sentence.table.matches and sentence.word(name[0] - 1) in ("beat", "defeated", "against"):
+        return Finding(Kind.WRONG_RESULT, f"speaks of a match against {said}, which the table does not have")
+    if not sentence.found_points or not facts.text_columns or facts.label_column == facts.time_column:
+        return None
+    point = sentence.found_points[0]
+    label = facts.text(point.row, facts.label_column)
+    is_subject = name[0] == 0 or (name[0] <= 4 and sentence.word(name[0] - 1) in ("of", "in", "the"))
+    is_unnamed = all(each.by_column for each in sentence.mentions) and sentence.stem_set.isdisjoint(label_stems(label))
+    if is_subject and is_unnamed and label.istitle() and len(facts.rows) > 1 and not facts.is_total(label):
+        message = f"says {written(facts, point)} for {said}; the table has that for {label}"
+        return Finding(Kind.MISPLACED, message, [point.cell])
+    return None
 
 
 def _opens_with_name(sentence: Sentence, at: int) -> bool:

@@ -11,8 +11,7 @@ _SIDES = {
     **SUPERLATIVES,
     **dict.fromkeys(f"topped tops peak peaked peaking peaks maximum best {_VAGUE}".split(), 1),
     **dict.fromkeys("minimum bottom bottomed trough worst".split(), -1),
-    **dict.fromkeys("fastest quickest steepest sharpest snowiest".split(), 1),
-    "slowest": -1,
+    **dict.fromkeys("steepest sharpest snowiest".split(), 1),
     **dict.fromkeys("oldest youngest".split(), 0),
 }
 _ORDINALS = {
@@ -52,7 +51,7 @@ def rank_at(sentence: Sentence, at: int) -> Rank | None:
     ):
         return Rank(side, 1, count or max(3, len(sentence.facts.rows) // 2), is_vague)
     if count > 1 and sentence.word(at + 2) not in ("%", "percent"):
-        return Rank(side, 1, count, is_vague)
+        return Rank(side, 1, count, is_vague and word != "top")
     rank = _ORDINALS.get(lead_in[-1], 1) if lead_in else 1
     return Rank(side, rank, rank, is_vague)
 
@@ -80,7 +79,7 @@ def _is_superlative(sentence: Sentence, at: int) -> bool:
         sentence.words[max(at - 2, 0) : at]
     ):
         return False
-    if after in ("gap", "difference", "spread", "line") or sentence.word(at - 1) == "(":
+    if after in ("gap", "difference", "spread", "line") or before == "(" or "gap" in sentence.clause_words(at):
         return False
     if word == "most":
         is_share = after in ("recent", "recently", "notably", "likely", "of")

@@ -17,6 +17,7 @@ _IN_A_ROW = frozenset("consecutive straight row successive streak running".split
 _PART_ONLY = frozenset("first last least next other opening final".split())
 _EXCEPTIONS = frozenset("almost nearly other except but not".split())
 _NOUNS = frozenset("win wins loss losses draw draws victory victories defeat defeats tie ties".split())
+_BY_MOST = frozenset("heaviest biggest largest widest".split())
 _TIMES = {**NUMBER_WORDS, "once": 1, "twice": 2, "only": 1, "single": 1, **{str(each): each for each in range(1, 60)}}
 
 
@@ -48,11 +49,16 @@ def _result(sentence: Sentence, at: int) -> Finding | None:
     elif count:
         tallies = {len(fitting), sum(match.outcome(team) == outcome for match in played)}
         is_true = count in tallies or (count < max(tallies) and not _PART_ONLY.isdisjoint(words))
+        if sentence.words[at + 1 : at + 3] in (["their", "last"], ["its", "last"]):
+            is_true = all(match.outcome(team) == outcome for match in played[-count:])
         is_true = is_true and _is_borne_out(sentence, at, team, meant, fitting)
         if sentence.word(at - 1) in ("only", "single"):  # the one such result of all, and not of those named
             is_true = is_true and max(tallies) == 1
     elif not words.isdisjoint(("all", "every", "always", "both")) and _EXCEPTIONS.isdisjoint(sentence.word_set):
         is_true = len(fitting) == len(meant)
+    elif sentence.word(at - 1) in _BY_MOST and word in _NOUNS and len(meant) == 1:
+        margins = [match.margin for match in played if match.outcome(team) == outcome]
+        is_true = bool(fitting) and fitting[0].margin == max(margins)
     elif not words.isdisjoint(("majority", "most", "mostly")) and "recent" not in words:
         is_true = 2 * len(fitting) >= len(meant)
     else:
@@ -92,7 +98,8 @@ def _is_borne_out(sentence: Sentence, at: int, team: str, meant: list[Match], fi
         for each in teams_named(sentence)
         if each.start > at and sentence.clauses[each.start] == clause and len(each.labels) == 1
     }
-    met = (each for each in opponents - {team} if any(each in match.teams for match in meant))
+    beaten = {each.labels[0] for each in teams_named(sentence) if 0 < each.start - at <= 2 and each.is_whole}
+    met = (each for each in opponents - {team} if each in beaten or any(each in match.teams for match in meant))
     return any(match in fitting for match in scored) and all(any(each in one.teams for one in fitting) for each in met)
 
 
@@ -113,7 +120,7 @@ def _count(sentence: Sentence, at: int) -> int:
             )
         else:
             between = sentence.words[at + 1 : place]
-            is_count = word not in _NOUNS and {"only", "just", "all", "in", "their", "its"}.issuperset(between)
+            is_count = word not in _NOUNS and {"only", "just", "all", "in", "their", "its", "last"}.issuperset(between)
             is_count = is_count and sentence.words[place] not in ("only", "single")
         if is_count:
             for each in own:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from tabletruth.cleaning.claims.measures import measures_duration
 from tabletruth.cleaning.claims.operands import across, are_alike
 from tabletruth.cleaning.claims.rank_words import PLACING, Rank
 from tabletruth.cleaning.reading.mention import TIME, in_scope
@@ -18,9 +19,11 @@ _NO_RIVAL = re.compile(
 
 def sides(facts: TableFacts, word: str, rank: Rank, point: Point) -> Iterable[int]:
     name = point.series.name.lower()
+    if is_ranking(point.series) and word in PLACING:
+        return (-rank.side,)
     if not rank.side or is_ranking(point.series):
         return 1, -1
-    is_duration = re.search(r"time|duration|latency|days|minutes|seconds|\((?:s|ms|min|h)\)", name) is not None
+    is_duration = measures_duration(point.series)
     if word in ("fastest", "quickest", "slowest"):
         return (-rank.side if is_duration else rank.side,)
     if word in ("best", "worst") or word in PLACING:
@@ -55,7 +58,8 @@ def _rivals(sentence: Sentence, at: int, point: Point) -> Iterator[list[Point]]:
         yield [each for each in along if "*" not in facts.key(each)]  # forecasts are starred
         for span in (in_scope(along, {TIME: [each]}) for each in sentence.mentions if each.is_span):
             yield from (span, span[1:]) if "since" in sentence.word_set else (span,)
-        if not facts.time_across and series.name != facts.header[point.column]:  # the other entities of a long table
+        is_long_table = not facts.time_across and series.name != facts.header[point.column]
+        if is_long_table and not sentence.words[at].startswith("peak"):  # among the other entities
             yield [each for each in across(facts, point) if each.column == point.column]
     else:
         yield [each for each in facts.without_totals(along) if not _NO_RIVAL.match(facts.key(each))]

@@ -62,10 +62,13 @@ def check_goals(sentence: Sentence) -> Iterator[Finding]:
 
 def _goals(sentence: Sentence, quantity: Quantity, is_margin: bool) -> Finding:
     matches = matches_meant(sentence, quantity.start) or sentence.table.matches
-    sides = _sides(matches, subject_team(sentence, quantity.start)[0])
-    amounts: list[float] = [abs(match.goals[0] - match.goals[1]) for match in matches]
+    team, is_sure = subject_team(sentence, quantity.start - 1)
+    sides = _sides(matches, team)
+    amounts: list[float] = [match.margin for match in matches]
     if "averag" in sentence.stem_set:
         amounts = [sum(side) / len(matches) for side in (*sides, sides[0] + sides[1])]
+    elif is_sure and len(matches) == 1 and sentence.word(quantity.start - 1) in ("scored", "conceded"):
+        amounts = list(sides[sentence.word(quantity.start - 1) == "conceded"])
     elif not is_margin:
         amounts += [
             *sides[0],

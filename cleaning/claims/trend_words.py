@@ -30,7 +30,7 @@ _PASSING = frozenset(
     """some occasional occasionally before then after followed initial initially later subsequent subsequently briefly
     temporary brief early recent recently currently again except times periods latest last sudden dip dips spike rebound
     rebounded recovered thereafter one only largest biggest sharpest steepest towards end start beginning
-    first""".split()
+    first once twice consecutive straight successive""".split()
 )
 _HEDGES = frozenset("generally general mostly almost nearly fairly relatively largely except roughly despite".split())
 _EVERY_STEP = re.compile(
@@ -72,6 +72,8 @@ def _is_claim(sentence: Sentence, at: int) -> bool:
     if stem in _FLAT:
         return _says_flat(sentence, at)
     if word in ("fall", "falls", "falling") and (before in ("in", "the") or after in ("into", "between", "within")):
+        return False
+    if word in ("fell", "falls", "fallen", "fall") and before in ("rain", "snow") and after not in ("from", "to", "by"):
         return False
     return after not in ("short", "behind", "away", "under", "rate", "rates")
 

@@ -1,5 +1,7 @@
 """The right digits with the wrong scale or currency: billions for millions, euros for dollars."""
 
+import re
+
 from tabletruth.cleaning.claims.amounts import contrast
 from tabletruth.cleaning.claims.finding import Finding, Kind
 from tabletruth.cleaning.reading.mention import Scope, in_scope
@@ -13,6 +15,16 @@ _METRIC_UNITS = stems_of(
     """kilogram kg gram g ton kilometer km meter m liter litre kilowatt megawatt gigawatt terawatt kw mw gw kwh mwh gwh
     twh mm cm cent pence kb mb gb tb"""
 )
+_METRIC_AND_NOT = [
+    (frozenset(metric.split()), frozenset(other.split()))
+    for metric, other in (
+        ("c celsius", "f fahrenheit"),
+        ("km kph kmph kilometres kilometers", "mph miles"),
+        ("mm cm millimetres millimeters centimetres centimeters", "inches"),
+        ("kg kilograms", "lb lbs"),
+    )
+]
+_RIVAL_UNITS = [*_METRIC_AND_NOT, *(pair[::-1] for pair in _METRIC_AND_NOT)]
 
 
 def unit_fault(sentence: Sentence, quantity: Quantity, point: Point) -> Finding | None:
@@ -22,6 +34,13 @@ def unit_fault(sentence: Sentence, quantity: Quantity, point: Point) -> Finding 
     if currency and known and not currency & known:
         message = f"says {sentence.said(quantity.start, quantity.end + 2)}; the table is in another currency"
         return Finding(Kind.WRONG_UNIT, message, [point.cell])
+    after = set(sentence.words[quantity.end : quantity.end + 2])
+    for one, other in _RIVAL_UNITS:
+        if not after.isdisjoint(one):
+            own = set(re.findall(r"[^\W\d_]+", f"{point.series.name} {point.series.unit}".lower()))
+            if not own.isdisjoint(other) and own.isdisjoint(one) and point.value:
+                message = f"says {sentence.said(quantity.start, quantity.end + 2).strip(' .,')}; the table has "
+                return Finding(Kind.WRONG_UNIT, message + point.series.name, [point.cell], 1, True)
     is_scale_left_out = point.series.scale != 1 == quantity.scale and quantity.fits(point.value) and point.value
     if is_scale_left_out and not said.isdisjoint(known | (_METRIC_UNITS & sentence.table.heading_stems)):
         return Finding(Kind.WRONG_UNIT, contrast(sentence, quantity, point), [point.cell], 0.7)

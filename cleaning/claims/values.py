@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tabletruth.cleaning.claims.amounts import amount_said, contrast, equal_points, gap, stated_value
+from tabletruth.cleaning.claims.amounts import amount_said, contrast, equal_points, gap, stated_value, table_has
 from tabletruth.cleaning.claims.counts import count_of_table
 from tabletruth.cleaning.claims.derived import derive
 from tabletruth.cleaning.claims.finding import REASONS, Finding, Kind, cells_of
@@ -23,6 +23,7 @@ _BELOW_ZERO = DOWN | stems_of(
     """loss negative minus deficit outflow contract down below less lower fewer used spent recession deflation cut red
     shed sacrifice cost under"""
 )
+_OF_ALL = stems_of("total average combined altogether")
 _NEAR = 0.03
 
 
@@ -38,7 +39,12 @@ def check_values(sentence: Sentence) -> Iterator[Finding]:
         if quantity.role == "change":
             own = [point for point in own if measures_change(sentence.facts, point.series) or not point.series.timed]
         is_count = quantity.is_count and (not scope or len(own) > 2)
-        if own and not (
+        if _is_denied(sentence, quantity) and len(meant := in_scope(sentence.facts.points, scope)) == 1:
+            message = f"denies {amount_said(sentence, quantity)}; {table_has(sentence.facts, meant[0])}"
+            yield Finding(Kind.WRONG_NUMBER, message, cells_of(own), 1, True) if own else Finding(Kind.UNCHECKED)
+        elif own and _is_of_all(sentence, quantity) and (derived := derive(sentence, quantity, is_cell_elsewhere=True)):
+            yield derived._replace(is_certain=False)
+        elif own and not (
             is_count and (count_of_table(sentence, quantity) or (quantity.in_words and not scope and not quantity.role))
         ):
             yield _stated(sentence, quantity, own, scope)
@@ -49,6 +55,19 @@ def check_values(sentence: Sentence) -> Iterator[Finding]:
         yield _explained(sentence, quantity, scope, anywhere)
 
 
+def _is_denied(sentence: Sentence, quantity: Quantity) -> bool:
+    before = [sentence.word(quantity.start - 2), sentence.word(quantity.start - 1)]
+    return before[0] in ("not", "n't") and before[1] in ("have", "score", "sell") and not quantity.hedge
+
+
+def _is_of_all(sentence: Sentence, quantity: Quantity) -> bool:
+    """A total or a mean of no row or time in particular, which a single cell equals by chance."""
+    if sentence.stem_set.isdisjoint(_OF_ALL) or quantity.percent or TIME in sentence.carried or sentence.dated:
+        return False
+    is_of_one = any(not sentence.names_series(each) for each in sentence.mentions) or sentence.refers_back
+    return not is_of_one and len(sentence.quantities) == 1 and _OF_ALL.isdisjoint(sentence.table.stems)
+
+
 def _stated(sentence: Sentence, quantity: Quantity, points: list[Point], scope: Scope) -> Finding:
     signed = [point for point in points if point.value * quantity.value >= 0]
     is_extreme = not RANK_WORDS.isdisjoint(sentence.clause_words(quantity.start)) and len(sentence.facts.series) < 4
@@ -57,6 +76,7 @@ def _stated(sentence: Sentence, quantity: Quantity, points: list[Point], scope: 
         if TIME in sentence.carried and quantity.role != "change" and not is_extreme
         else {}
     )
+    scene |= (subject := sentence.subject_before)
     in_scene = in_scope(signed or points, scene)
     quantity.points = in_scene or signed or points
     sentence.found_points += quantity.points[:3]
@@ -66,7 +86,9 @@ def _stated(sentence: Sentence, quantity: Quantity, points: list[Point], scope: 
             Kind.WRONG_SIGN, contrast(sentence, quantity, point), [point.cell], is_certain=quantity.value < 0
         )
     if not in_scene and (meant := in_scope(point.series.points, scope | scene)):
-        return Finding(Kind.MISPLACED_BY_CONTEXT, contrast(sentence, quantity, meant[0]), cells_of([meant[0], point]))
+        is_certain = bool(subject) and len(meant) == len(sentence.quantities) == 1 and not is_extreme
+        message = contrast(sentence, quantity, meant[0])
+        return Finding(Kind.MISPLACED_BY_CONTEXT, message, cells_of([meant[0], point]), 1, is_certain)
     return unit_fault(sentence, quantity, point) or Finding(Kind.VALUE, cells=cells_of(quantity.points[:3]))
 
 
@@ -76,6 +98,8 @@ def _has_wrong_sign(sentence: Sentence, quantity: Quantity, point: Point) -> boo
     near = sentence.stems[max(quantity.start - 4, 0) : quantity.end + 2]
     if point.value < 0:
         return _BELOW_ZERO.isdisjoint(sentence.stem_set) or (not UP.isdisjoint(near) and _BELOW_ZERO.isdisjoint(near))
+    if sentence.words[max(quantity.start - 4, 0) : quantity.start].count("loss") and point.value:
+        return "profit" in point.series.name.lower() and "profit" not in sentence.stem_set
     is_fall = quantity.role == "change" and not DOWN.isdisjoint(near) and UP.isdisjoint(near)
     return is_fall and min(each.value for each in point.series.points) < 0 < point.value
 
@@ -137,7 +161,8 @@ def _unfounded(sentence: Sentence, quantity: Quantity, scope: Scope) -> Finding:
         if off <= _NEAR or (quantity.hedge and off <= 3 * _NEAR):
             is_certain = is_pinned and not (quantity.hedge and quantity.round_step > quantity.step) and not is_finer
             is_certain = is_certain and not (quantity.hedge and off < 0.005)
-            is_certain = is_certain or (is_pinned and quantity.hedge in ("over", "under"))
+            is_past = quantity.hedge == "almost" and abs(stated_value(quantity, nearest)) > abs(quantity.value)
+            is_certain = is_certain or (is_pinned and (quantity.hedge in ("over", "under") or is_past))
             return Finding(Kind.NEAR_NUMBER, contrast(sentence, quantity, nearest), [nearest.cell], off, is_certain)
         if scope and len(alike) <= 6 and off < 0.9 and not quantity.is_fraction:
             is_certain = is_pinned and nearest.series.is_uniform and (off < 0.5 or quantity.role == "level")

@@ -24,6 +24,9 @@ def bound_scope(sentence: Sentence, quantity: Quantity) -> Scope:
             scope[dimension] = narrowed
         else:
             del scope[dimension]
+    after = (each for each in sentence.mentions if each.is_relative and 0 <= each.start - quantity.end <= 3)
+    if (back := next(after, None)) and sentence.dated and sentence.word(quantity.start - 1) == "from":
+        scope[TIME] = [back]  # "up from 5 the year before"
     if units := _by_unit(sentence, quantity):
         named = [each for each in scope.get(HEADER, []) if not each.lines.isdisjoint(units.lines)]
         units.lines &= frozenset().union(*(each.lines for each in named)) or units.lines
@@ -49,6 +52,10 @@ def _narrowed(sentence: Sentence, quantity: Quantity, mentions: list[Mention]) -
     ]
     limit = amounts[index + 1].start if index + 1 < len(amounts) else len(sentence.words)
     following = [each for each in own if quantity.end <= each.start < limit]
+    if dimension == TIME and len(mentions) == len(amounts) == 1 and not mentions[0].is_whole and mentions[0].start <= 4:
+        said = sentence.words[mentions[0].end : quantity.start]  # the words of "a year later" lead nowhere else
+        if mentions[0].start < quantity.start and _ELSEWHERE.isdisjoint(said) and _OVER_TIME.isdisjoint(said):
+            return mentions
     if not following and (dimension == TIME or not (own or sentence.names_series(mentions[0]))):
         is_other = not _ELSEWHERE.isdisjoint(lead_in if own else sentence.clause_words(quantity.start))
         if not own and sentence.clauses[mentions[0].start] > clause + (dimension == TIME) * 2:
@@ -107,7 +114,7 @@ def _by_unit(sentence: Sentence, quantity: Quantity) -> Mention | None:
         return None
     if said[0] == "meter" and "second" in said[1:]:
         said = ["m"]
-    labels = [each for each in sentence.table.labels.values() if each.dimension == HEADER]
+    labels = sentence.table.column_labels
     measured = [label for label in labels if said[0] in label.units]
     measured = [label for label in measured if label.units.issuperset(said[:2])] or measured
     if not measured or len(measured) == len(labels):

@@ -15,7 +15,12 @@ _BEFORE_AN_AMOUNT = frozenset(
 
 def find_dates(table: Table, tokens: list[str], words: list[str]) -> list[Dated]:
     timeline = table.facts.timeline
-    found = find_periods(tokens, bool(timeline and timeline.day_first))
+    found = list(find_periods(tokens, bool(timeline and timeline.day_first)))
+    if (
+        timeline and timeline.periods and any("/" in "".join(tokens[each.start : each.end]) for each in found)
+    ):  # 09/02 is whichever day the table has
+        readings = (found, list(find_periods(tokens, not timeline.day_first)))
+        found = max(readings, key=lambda reading: sum(bool(table.lines_in(each.period)) for each in reading))
     dated = [each for each in found if not (words[each.start].isdecimal() and _is_amount(table, words, each))]
     if timeline and timeline.periods and next(iter(timeline.periods.values())).day:
         return sorted([*dated, *_bare_days(words, dated)])

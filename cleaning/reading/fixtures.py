@@ -32,6 +32,9 @@ def subject_team(sentence: Sentence, at: int) -> tuple[str, bool]:
     appearances = Counter(team for match in matches for team in match.teams)
     own = own_team(matches)
     if own == OWN_TEAM:
+        beside = [each for each in _in_subject_place(sentence) if each.end == at and each.is_whole]
+        if beside and sentence.words[at] in ("beat", "defeated", "won", "lost", "thrashed", "edged", "scored"):
+            return beside[0].labels[0], True
         return OWN_TEAM, not any(each.start < at for each in _in_subject_place(sentence))
     if named := [each for each in _in_subject_place(sentence) if each.start < at]:
         is_near = sentence.clauses[named[-1].start] == sentence.clauses[at] or named[-1].labels == (own,)

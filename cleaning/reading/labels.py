@@ -16,6 +16,7 @@ _TOO_GENERAL = stems_of(
 _CURRENCIES = stems_of("dollar pound rupee franc")
 _OPEN_BAND = frozenset({"+", "older", "over", "above", "plus"})
 _BREAKS = frozenset({",", ";", "and", "or", "but", "while", "than", "with"})
+_RANKING = frozenset("more most less least fewer fewest highest lowest".split())
 _MOST_LABELS = 100
 _LARGEST_GAP = 2  # tokens between two words of one label
 
@@ -80,7 +81,7 @@ def _is_apart(label: Label, gap: list[str], before: str, after: str) -> bool:
     if len(gap) > _LARGEST_GAP or any(token[-1].isdigit() for token in gap):  # "sold 230 scoops"
         return True
     is_range = before[0].isdigit() and after[0].isdigit()
-    return not is_range and any(token not in label.text.lower() for token in _BREAKS.intersection(gap))
+    return not is_range and any(token not in label.text.lower() for token in (_BREAKS | _RANKING).intersection(gap))
 
 
 def _candidate(table: Table, label: Label, run: list[int], tokens: list[str], stems: list[str]) -> _Candidate | None:

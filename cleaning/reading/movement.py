@@ -19,6 +19,7 @@ WORSE = stems_of("worsen deteriorate deterioration weaken")
 _CHANGES = stems_of(
     "growth change increase decrease inflation variation gain decline reduction difference impact yoy deviation"
 )
+_PLACES = stems_of("rank position place")
 _BAD_WHEN_HIGH = stems_of(
     """expense cost liability debt loss unemployment death mortality error defect complaint delay accident injury crime
     pollution emission inflation deficit churn latency downtime failure poverty infection casualty conceded waste
@@ -28,7 +29,8 @@ _BAD_WHEN_HIGH = stems_of(
 
 def good_direction(facts: TableFacts, series: Series) -> int:
     """1 where more is better, -1 where less is."""
-    name = f"{series.name} {facts.title}" if len(facts.series) == 1 else series.name
+    is_titled = len(facts.series) == 1 or (facts.time_across and f"by {facts.header[0]}".lower() in facts.title.lower())
+    name = f"{series.name} {facts.title}" if is_titled else series.name
     stems = set(label_stems(spaced(name)))
     return -1 if not _BAD_WHEN_HIGH.isdisjoint(stems) and stems.isdisjoint(("profit", "incom")) else 1
 
@@ -40,4 +42,5 @@ def measures_change(facts: TableFacts, series: Series) -> bool:
 
 
 def is_ranking(series: Series) -> bool:
-    return not stems_of("rank position place").isdisjoint(label_stems(series.name))
+    stems = label_stems(series.name)
+    return not _PLACES.isdisjoint(stems) and "point" not in stems and "score" not in stems

@@ -131,7 +131,7 @@ def _add_units(quantity: Quantity, tokens: list[str], words: list[str]) -> None:
     elif (
         word in ("times", "x")
         and quantity.scale == 1
-        and (next_word in ("as", "the", "that", "more", "its", "their", "what") or next_word[-2:] == "er")
+        and (next_word in ("as", "the", "that", "those", "more", "its", "their", "what") or next_word[-2:] == "er")
     ):
         quantity.is_factor = next_word not in ("over", "per", "after")
     if words[quantity.start - 1] in ("minus", "negative") or words[quantity.start - 2 : quantity.start] in (

@@ -30,6 +30,7 @@ class Quantity:
     is_factor: bool = False  # "twice", "3 times"
     in_words: bool = False
     is_fraction: bool = False
+    is_of_column: bool = False
     hedge: Hedge = ""
     role: Role = ""
     other_value: float | None = None  # "1,53.920" may be 153,920
@@ -41,7 +42,7 @@ class Quantity:
     @property
     def is_count(self) -> bool:
         """Whether it could count rows or years."""
-        is_plain = self.step == self.scale == 1 and not self.percent and not self.is_factor
+        is_plain = self.step == self.scale == 1 and not (self.percent or self.is_factor or self.is_of_column)
         return is_plain and 1 <= self.value <= (100 if self.in_words else 12)
 
     @property
@@ -56,7 +57,7 @@ class Quantity:
         if self.is_fraction or self.is_factor:
             leeway = size * (0.13 if self.hedge else 0.07 if self.in_words else 0.0)
             leeway = max(min(leeway, 6.0), step / 2 if not self.in_words or size > 2 else 0)
-        elif self.in_words and self.is_count and not self.hedge:
+        elif self.in_words and (self.is_count or self.is_of_column) and not self.hedge:
             return size, size
         elif self.hedge:
             is_round = round_step > step or (size / step < 100 and round(size / step) % 5 == 0 and step == 1)

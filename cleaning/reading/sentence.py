@@ -6,10 +6,10 @@ from itertools import accumulate, pairwise
 
 from tabletruth.cleaning.reading.dating import find_dates
 from tabletruth.cleaning.reading.labels import find_labels
-from tabletruth.cleaning.reading.mention import HEADER, TIME, Mention, Scope, in_scope, without
+from tabletruth.cleaning.reading.mention import HEADER, TEAM, TIME, Mention, Scope, in_scope, without
 from tabletruth.cleaning.reading.quantities import find_quantities
 from tabletruth.cleaning.reading.quantity import Quantity
-from tabletruth.cleaning.reading.table import Table
+from tabletruth.cleaning.reading.table import WEEKDAYS, Table
 from tabletruth.cleaning.reading.times import (
     END_WORDS,
     TIME_UNITS,
@@ -17,6 +17,7 @@ from tabletruth.cleaning.reading.times import (
     end_mentions,
     relative_mentions,
     since_then,
+    weekday_mentions,
 )
 from tabletruth.core.facts import Point, Series
 from tabletruth.core.tokens import stem
@@ -50,6 +51,8 @@ class Sentence:
         self.in_label = {at for each in self.mentions for at in range(each.start, each.end)}
         self._add_times()
         self.quantities = find_quantities(self.tokens, self.taken | self.in_label, self.facts.decimal_comma)
+        for quantity in self.quantities:
+            quantity.is_of_column = quantity.is_count and self._fills_a_cell(quantity)
         self.found_points: list[Point] = []  # the cells whose values it states
         self.clauses = self._clauses()
         self.mentions_by_clause: dict[int, dict[int, list[Mention]]] = {}  # by dimension, then by clause
@@ -72,6 +75,12 @@ class Sentence:
         if self.stem_set.isdisjoint(stems):
             return []
         return [at for at, each in enumerate(self.stems) if each in stems and at not in self.in_label]
+
+    def _fills_a_cell(self, quantity: Quantity) -> bool:
+        """ "Bea scored two goals": a row, a small number and the name of a column."""
+        is_headed = any(each.start == quantity.end and each.dimension == HEADER for each in self.mentions)
+        is_after_row = any(0 < quantity.start - each.end <= 2 and each.dimension >= 0 for each in self.mentions)
+        return is_headed and is_after_row and self.word(quantity.start - 1) not in ("the", "top", "of")
 
     def _clauses(self) -> list[int]:
         """Each token's clause. A list of labels, or a range, stays in one."""
@@ -156,6 +165,18 @@ class Sentence:
         """Whether its subject is that of the sentence before."""
         return not _PRONOUNS.isdisjoint(self.words[:4]) and self.before is not None
 
+    @property
+    def subject_before(self) -> Scope:
+        """The one row that the sentence before named, if this one goes on with "it", "she" or "the store"."""
+        if self.before is None or not self.carried:
+            return {}
+        rows = [each for each in self.before.mentions if each.dimension >= 0]
+        if len(rows) != 1 or not (rows[0].is_whole and rows[0].is_firm) or rows[0].start > 1:
+            return {}
+        kind = self.facts.header[rows[0].dimension].lower() if rows[0].dimension != TEAM else "team"
+        goes_on = self.word(0) in ("it", "its", "he", "his", "she", "her") or self.words[:2] == ["the", kind]
+        return {rows[0].dimension: rows} if goes_on and rows[0].dimension in self.carried else {}
+
     def series_in(self, scope: Scope) -> list[Series]:
         """The series that a scope is about, at whatever time."""
         if not (scope := without(scope, TIME)):
@@ -177,6 +198,8 @@ class Sentence:
             return
         if timeline.periods and self.dated:
             self.mentions += dated_mentions(self.table, self.words, self.dated)
+        elif not self.word_set.isdisjoint(WEEKDAYS):
+            self.mentions += weekday_mentions(self.table, self.words)
         if not self.word_set.isdisjoint(TIME_UNITS):
             named = sorted((each for each in self.mentions if each.dimension == TIME), key=lambda each: each.start)
             self.mentions += relative_mentions(self.table, self.words, named, self.time_reached)

@@ -5,18 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from tabletruth.cleaning.reading.loose import likeliest_table
 from tabletruth.cleaning.reading.mention import HEADER, TEAM, TIME
 from tabletruth.cleaning.reading.quantities import find_quantities
 from tabletruth.cleaning.reading.quantity import NUMBER_WORDS, Quantity
-from tabletruth.core.cells import is_missing, is_number
 from tabletruth.core.facts import TableFacts
-from tabletruth.core.linearize import ROW_SEPARATOR, unprefixed_input
+from tabletruth.core.linearize import unprefixed_input
 from tabletruth.core.matches import Match, find_matches
 from tabletruth.core.numbers import cell_number
 from tabletruth.core.periods import MONTHS, Period, find_periods, label_period
 from tabletruth.core.record import Record
 from tabletruth.core.tokens import FUNCTION_WORDS, label_stems, spaced, stem, tokenise
-from tabletruth.core.unlinearize import recover
 
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _UNIT_PHRASE = re.compile(r"\bin (?:\d|(?:million|billion|thousand|trillion|percent|U\.S\.|euro|GBP|USD)).*")
@@ -25,7 +24,8 @@ _NUMBER_STEMS = frozenset(map(stem, NUMBER_WORDS))
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
 _LONGEST_LABEL = 160  # characters; a longer cell is prose, which lends its words but is not pointed at
-_WEEKDAYS = {day[:3]: day for day in "monday tuesday wednesday thursday friday saturday sunday".split()}
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+_SHORT_DAYS = {day[:3]: day for day in WEEKDAYS}
 
 
 @dataclass(slots=True, eq=False)
@@ -50,8 +50,8 @@ class Table:
         notes = " ; ".join(record.context.values())
         if not record.has_table:
             loose_text = unprefixed_input(record)
-            found = recover(loose_text)
-            title, header, rows = title or found.title, found.header, found.rows or _guessed_rows(found.flat_rows)
+            found = likeliest_table(loose_text)
+            title, header, rows = title or found.title, found.header, found.rows
         self.has_cells = record.has_table
         self.facts = facts = TableFacts(title, header, rows, notes)
         self.caption = f"{title} ; {notes}" if notes else title
@@ -96,6 +96,10 @@ class Table:
         """Of all its words, so that `NFL` meets `National Football League`."""
         return " ".join(_initials(text) for text in (self.caption, *self._texts) if " " in text)
 
+    @property
+    def column_labels(self) -> list[Label]:
+        return [each for each in self.labels.values() if each.dimension == HEADER]
+
     @cached_property
     def header_years(self) -> set[str]:
         """Years that belong to a unit, as in "chained 2012 dollars"."""
@@ -134,7 +138,9 @@ class Table:
             elif column not in facts.text_columns:
                 self._add(name, HEADER, True, column)
         for column in facts.text_columns:
-            if column == facts.time_column:
+            if self.matches and column == self.matches[0].score_column:
+                self._texts |= {cell: _all_stems(cell) for cell in facts.columns[column]}  # read as scorelines
+            elif column == facts.time_column:
                 self._index_times(column)
             elif not (facts.time_across and column in self.time_rank):
                 self._index_rows(column, range(len(facts.rows)))
@@ -154,7 +160,7 @@ class Table:
             if row not in self.time_rank:
                 self._index_rows(column, [row])
             elif not (timeline.periods and label_period(cell, timeline.day_first)[1]):
-                named = f"{facts.header[column]} {cell}" if cell.isdecimal() else _WEEKDAYS.get(cell.lower(), cell)
+                named = f"{facts.header[column]} {cell}" if cell.isdecimal() else _SHORT_DAYS.get(cell.lower(), cell)
                 self._add(named, TIME, False, row)
 
     def _index_rows(self, column: int, rows: Iterable[int]) -> None:
@@ -214,21 +220,3 @@ def _initials(text: str) -> str:
     """With and without small words: `EPS` counts its `per`, and `USA` leaves out its `of`."""
     words = re.findall(r"[^\W\d_]+", text.lower())
     return "".join(word[0] for word in words) + " " + "".join(word[0] for word in words if word not in FUNCTION_WORDS)
-
-
-def _guessed_rows(flat: str) -> list[list[str]]:
-    """Rows from a string that cannot be read back for certain: each is a label and then as many values as all have."""
-    pieces = [piece.split() for piece in flat.split(ROW_SEPARATOR) if piece.strip()]
-    counts = [
-        next(
-            (at for at, word in enumerate(piece[:0:-1]) if not is_number(word) and not is_missing(word)), len(piece) - 1
-        )
-        for piece in pieces
-    ]
-    width = min(filter(None, counts), default=0)
-    if len(pieces) < 2 or counts.count(0) > len(counts) / 2:
-        return [[" ".join(piece)] for piece in pieces]
-    return [
-        [" ".join(piece[:-width]), *piece[-width:]] if count else [" ".join(piece)]
-        for piece, count in zip(pieces, counts, strict=True)
-    ]

@@ -1,8 +1,10 @@
 """Points a sentence's dates, spans and words such as "the year before" at the table's time axis."""
 
+from calendar import monthrange, weekday
+
 from tabletruth.cleaning.reading.mention import TIME, Mention
 from tabletruth.cleaning.reading.quantity import NUMBER_WORDS
-from tabletruth.cleaning.reading.table import Table
+from tabletruth.cleaning.reading.table import WEEKDAYS, Table
 from tabletruth.core.periods import Dated, Period
 
 TIME_UNITS = frozenset(
@@ -73,7 +75,7 @@ def relative_mentions(table: Table, words: list[str], named: list[Mention], earl
                 continue
             size = count or 1
             # "Over the last three years" may count three changes, and so four years.
-            lines = order[:size] if word in _AT_THE_START else order[-size - (size > 1) :]
+            lines = order[:size] if word in _AT_THE_START else order[-size - (size > 1 and not table.matches) :]
             is_relative = False
         elif word in _SAME and not is_plural and not count and not unit.startswith("period"):
             if not _EARLIER.isdisjoint(words[at + 1 : at + 6]):  # "the same month a year earlier"
@@ -94,10 +96,26 @@ def relative_mentions(table: Table, words: list[str], named: list[Mention], earl
         if lines:
             mention = Mention(max(start, 0), end, TIME, table.facts.time_across, frozenset(lines))
             mention.is_span, mention.is_relative, mention.is_whole = count > 1 and end == at + 1, is_relative, False
-            mention.is_firm = word in _SAME or word in _LATER or following == "later"
-            mention.is_anaphoric = mention.is_firm and not named and word != "this"
+            is_latest = word in ("latest", "recent") and not count
+            is_back = is_relative and bool(earlier) and not named and start <= 1  # "The year before, it was 5"
+            mention.is_firm = word in _SAME or word in _LATER or following == "later" or is_latest or is_back
+            mention.is_anaphoric = mention.is_firm and not named and word != "this" and not is_latest
             mentions.append(mention)
     return mentions
+
+
+def weekday_mentions(table: Table, words: list[str]) -> list[Mention]:
+    """ "On Saturday", in a table of dates."""
+    assert table.facts.timeline
+    lines: dict[str, set[int]] = {}
+    for line, period in table.facts.timeline.periods.items():
+        if period.year and period.month and 0 < period.day <= monthrange(period.year, period.month)[1]:
+            lines.setdefault(WEEKDAYS[weekday(period.year, period.month, period.day)], set()).add(line)
+    return [
+        Mention(at, at + 1, TIME, table.facts.time_across, frozenset(lines[word]))
+        for at, word in enumerate(words)
+        if word in lines and word[:3] not in table.prefixes and word[:5] not in table.prefixes
+    ]
 
 
 def since_then(table: Table, at: int, earlier: frozenset[int]) -> Mention:
