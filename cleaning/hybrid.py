@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import mul
 
 from tabletruth.cleaning.claims.checks import Checked, checked_summaries
 from tabletruth.cleaning.dependence import leans_on_dropped
@@ -12,7 +13,7 @@ from tabletruth.cleaning.nli import NliModel
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.cleaning.scoring import fitted
 from tabletruth.cleaning.scoring.features import summary_features
-from tabletruth.cleaning.scoring.second_opinion import Opinion, is_in_doubt, nli_features
+from tabletruth.cleaning.scoring.second_opinion import Opinion, is_in_doubt, opinion_features, opinions
 from tabletruth.core.record import Record, Verdict
 from tabletruth.core.sentences import Span
 
@@ -62,9 +63,11 @@ class HybridMethod:
             verdicts.append([] if in_doubt else self._verdicts(summary))
             advance(len(summary) - len(in_doubt))
         if self._model and asked:
-            opinions = nli_features(self._model, [(case.checked, case.log_odds) for case in asked], advance)
-            for case, opinion, change in zip(asked, opinions, fitted.trees("hybrid").log_odds(opinions), strict=True):
-                case.opinion, case.log_odds = opinion, case.log_odds + float(change)
+            for case, opinion in zip(
+                asked, opinions(self._model, [each.checked for each in asked], advance), strict=True
+            ):
+                features = opinion_features(case.checked.sentence.facts, case.log_odds, opinion)
+                case.opinion, case.log_odds = opinion, sum(map(mul, features, fitted.opinion_weights()))
         for index, summary in waiting.items():
             verdicts[index] = self._verdicts(summary)
         return verdicts
@@ -106,7 +109,7 @@ def _scored(records: Sequence[Record], spans: Sequence[list[Span]]) -> Iterator[
         rows = [
             row for cases in summaries for row in summary_features([each.checked for each in cases], fitted.wording())
         ]
-        all_log_odds = fitted.trees("rules").log_odds(rows).tolist() if rows else []
+        all_log_odds = fitted.trees().log_odds(rows).tolist() if rows else []
         for case, log_odds in zip((case for cases in summaries for case in cases), all_log_odds, strict=True):
             case.log_odds = log_odds
         yield from summaries

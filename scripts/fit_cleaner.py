@@ -17,6 +17,7 @@ from fitting import (
     Summary,
     cross_validated,
     fit_trees,
+    fit_weights,
     fit_wording,
     sentence_weights,
     unseen_features,
@@ -30,7 +31,7 @@ from tabletruth.cleaning.cleaner import CleanSettings
 from tabletruth.cleaning.hybrid import score_of
 from tabletruth.cleaning.nli import NliModel
 from tabletruth.cleaning.scoring.features import FEATURES
-from tabletruth.cleaning.scoring.second_opinion import OPINION_DIRECTIONS, is_in_doubt, nli_features
+from tabletruth.cleaning.scoring.second_opinion import is_in_doubt, opinion_features, opinions
 from tabletruth.core.hashing import fraction
 from tabletruth.core.models import Checkpoint
 from tabletruth.core.progress import progress
@@ -38,7 +39,6 @@ from tabletruth.core.sentences import split_sentences
 from tabletruth.core.tokens import stem, tokenise
 
 FITTED = Path(__file__).parents[1] / "data" / "fitted"
-RULES_ROUNDS, HYBRID_ROUNDS = 180, 60
 
 
 def save(name: str, content: object) -> None:
@@ -104,8 +104,8 @@ def main(labelled: Path, corpora: list[Path]) -> None:
 
     rows, directions = unseen_features(summaries), list(FEATURES.values())
     save("wording", asdict(fit_wording(summaries)))
-    save("rules", asdict(fit_trees(rows, is_good, weights, directions, RULES_ROUNDS)))
-    log_odds = cross_validated(rows, is_good, weights, folds, directions, RULES_ROUNDS)
+    save("rules", asdict(fit_trees(rows, is_good, weights, directions)))
+    log_odds = cross_validated(rows, is_good, weights, folds, directions)
     report("rules", summaries, log_odds)
 
     # The noisy sets would take the model an hour, and teach it little.
@@ -113,10 +113,18 @@ def main(labelled: Path, corpora: list[Path]) -> None:
     asked = [at for at, each in enumerate(checked) if weights[at] and is_in_doubt(each, log_odds[at])]
     with progress("Asking the NLI model", "sentences", len(asked)) as bar:
         model = NliModel(Checkpoint(CleanSettings()))
-        opinions = np.array(nli_features(model, [(checked[at], log_odds[at]) for at in asked], bar.update))
-    given = (opinions, is_good[asked], weights[asked])
-    save("hybrid", asdict(fit_trees(*given, OPINION_DIRECTIONS, HYBRID_ROUNDS, start=log_odds[asked])))
-    log_odds[asked] += cross_validated(*given, folds[asked], OPINION_DIRECTIONS, HYBRID_ROUNDS, start=log_odds[asked])
+        answers = opinions(model, [checked[at] for at in asked], bar.update)
+    rows = np.array(
+        [
+            opinion_features(checked[at].sentence.facts, log_odds[at], each)
+            for at, each in zip(asked, answers, strict=True)
+        ]
+    )
+    save("hybrid", fit_weights(rows, is_good[asked], weights[asked]).round(4).tolist())
+    for fold in range(FOLDS):
+        is_left_out = folds[asked] == fold
+        fitted = fit_weights(rows, is_good[asked], weights[asked] * ~is_left_out)
+        log_odds[np.array(asked)[is_left_out]] = rows[is_left_out] @ fitted
     report("hybrid", summaries, log_odds, skip=NOISY_SETS)
 
 

@@ -34,8 +34,8 @@ SET_WEIGHTS = {
 }
 NOISY_SETS = ("quintd", "tabfact")
 # The share of grounded sentences that the score is calibrated for.
-GOOD_SHARE = 0.58
-_DEPTH = 4
+GOOD_SHARE = 0.53
+_DEPTH, _ROUNDS = 4, 180
 
 
 @dataclass
@@ -87,15 +87,7 @@ def sentence_weights(sources: NDArray[np.str_], labels: NDArray[np.str_]) -> Flo
     return weights * len(weights) / weights.sum()
 
 
-def fit_trees(
-    rows: Floats,
-    is_good: NDArray[np.bool_],
-    weights: Floats,
-    directions: list[int],
-    rounds: int,
-    start: Floats | None = None,
-) -> Trees:
-    """With `start`, the trees learn what to add to those log odds."""
+def fit_trees(rows: Floats, is_good: NDArray[np.bool_], weights: Floats, directions: list[int]) -> Trees:
     settings = {
         "objective": "binary",
         "learning_rate": 0.1,
@@ -112,10 +104,8 @@ def fit_trees(
         "verbosity": -1,
     }
     used = weights > 0
-    data = lightgbm.Dataset(
-        rows[used], is_good[used], weight=weights[used], init_score=None if start is None else start[used]
-    )
-    booster = lightgbm.train(settings, data, rounds)
+    data = lightgbm.Dataset(rows[used], is_good[used], weight=weights[used])
+    booster = lightgbm.train(settings, data, _ROUNDS)
     trees = Trees([], [], [])
     for tree in booster.dump_model()["tree_info"]:
         level: list[dict[str, Any]] = [tree["tree_structure"]]
@@ -129,17 +119,20 @@ def fit_trees(
     return trees
 
 
+def fit_weights(rows: Floats, is_good: NDArray[np.bool_], weights: Floats) -> Floats:
+    model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(rows, is_good, sample_weight=weights)
+    return np.asarray(model.coef_[0])
+
+
 def cross_validated(
     rows: Floats,
     is_good: NDArray[np.bool_],
     weights: Floats,
     folds: NDArray[np.int_],
     directions: list[int],
-    rounds: int,
-    start: Floats | None = None,
 ) -> Floats:
     log_odds = np.zeros(len(rows))
     for fold in range(FOLDS):
-        trees = fit_trees(rows, is_good, weights * (folds != fold), directions, rounds, start)
+        trees = fit_trees(rows, is_good, weights * (folds != fold), directions)
         log_odds[folds == fold] = trees.log_odds(rows[folds == fold].tolist())
     return log_odds

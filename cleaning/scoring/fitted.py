@@ -24,8 +24,13 @@ def wording() -> Wording:
 
 
 @cache
-def trees(method: str) -> Trees:
-    return Trees(**_load(method))
+def trees() -> Trees:
+    return Trees(**_load("rules"))
+
+
+@cache
+def opinion_weights() -> list[float]:
+    return list(_load("hybrid"))
 
 
 def revision() -> str:
