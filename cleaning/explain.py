@@ -46,7 +46,9 @@ def _dropped(checked: Checked, opinion: Opinion | None) -> tuple[str, str, list[
     # A sentence about something else misses the table's numbers too, but that is not what is wrong with it.
     outside = fitted.wording().outside_score(checked.words) if checked.words.added else 0
     if outside > _PLAINLY_OUTSIDE:
-        faults = [finding for finding in faults if finding.kind in _LACKING and finding.kind is not Kind.OUTSIDE_NAME]
+        faults = [
+            each for each in faults if each.kind in (Kind.OUTSIDE_DATE, Kind.OUTSIDE_NUMBER) and each.degree > 0.3
+        ]
     elif outside > _OUTSIDE and not checked.has_certain_fault:
         faults = [finding for finding in faults if finding.kind in _LACKING]
     if faults:

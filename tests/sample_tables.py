@@ -78,3 +78,26 @@ QUARTERS = table(
     Q2 '23 | 8,610
     Q3 '23 | 8,840""",
 )
+RACE = table(
+    "Hill race results",
+    """Rank | Runner | Club | Time (min) | Wins
+    1 | Ilse Marrow | Fellside | 41 | 6
+    2 | Nora Quist | Tarnside | 44 | 2
+    3 | Petra Oake | Harriers | 47 | 2
+    4 | Wren Dacey | Striders | 52 | 1""",
+)
+JOBLESS = table(
+    "Unemployment rate by region (%)",
+    """Region | 2019 | 2020 | 2021 | 2022
+    Norland | 9.1 | 8.4 | 7.2 | 6.0
+    Sudmark | 5.0 | 6.9 | 7.7 | 8.8
+    Ostvale | 3.1 | 3.4 | 3.3 | 3.5""",
+)
+OPPONENTS = table(
+    "Redwick results",
+    """Date | Opponent | Result | Score
+    3 Aug 2024 | Oldhaven | W | 2-0
+    10 Aug 2024 | Stenmoor | L | 0-4
+    17 Aug 2024 | Tessel Bay | W | 3-1
+    24 Aug 2024 | Brannock | L | 1-2""",
+)

@@ -49,7 +49,7 @@ def derive(sentence: Sentence, quantity: Quantity, is_cell_elsewhere: bool) -> F
         any(each.covers(point) and sentence.names_series(each) for each in sentence.mentions)
         for point in nearest.points
     )
-    if not is_clear:
+    if not is_clear or (nearest.name == "sum" and distance(size, quantity.value) > 0.9):  # a total of something else
         return None
     keys = [sentence.facts.place(point) for point in (nearest.points[0], nearest.points[-1])]
     of = " and ".join(dict.fromkeys(keys)) if len(nearest.points) <= 2 else f"{len(nearest.points)} values"

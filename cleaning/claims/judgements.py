@@ -38,7 +38,7 @@ def check_judgements(sentence: Sentence) -> Iterator[Finding]:
         return
     if sentence.table.matches:
         yield from _of_results(sentence, at)
-    elif sentence.facts.has_timed_series and "wind" not in sentence.stem_set:
+    elif sentence.facts.has_timed_series and _is_of_a_move(sentence, at):
         named = named_beside(sentence, at)[0]
         if named and sentence.words[at] != "positive":
             yield from _of_series(sentence, at, sentence.series_in({named[0].dimension: named}))
@@ -48,6 +48,12 @@ def check_judgements(sentence: Sentence) -> Iterator[Finding]:
             yield from _of_series(
                 sentence, at, [each for each in all_series if good_direction(sentence.facts, each) > 0] or all_series
             )
+
+
+def _is_of_a_move(sentence: Sentence, at: int) -> bool:
+    """A margin that "remains robust" may have dipped, and costs that "dominate" are not praised."""
+    is_of_level = sentence.word(at - 1).startswith(("remain", "stay")) or sentence.words[at].startswith("domina")
+    return not is_of_level and sentence.word_set.isdisjoint(("wind", "winds", "negative"))
 
 
 def _of_series(sentence: Sentence, at: int, meant: list[Series]) -> Iterator[Finding]:

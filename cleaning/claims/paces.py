@@ -26,10 +26,11 @@ def check_paces(sentence: Sentence) -> Iterator[Finding]:
     subject = [each for each in named if each.start < at][-1:]
     if {"than", "compared", "to"}.isdisjoint(sentence.words[at : at + 4]) and not word.startswith("out"):
         # "Costs also rose, but at a slower rate" compares with what the text began with.
-        first = sentence
-        while first.before:
-            first = first.before
-        rivals = [each for each in first.mentions if first.names_series(each) and each not in subject][:1]
+        earlier = sentence.before
+        rivals = [each for each in named if each not in subject and each.start < at][:1]
+        while earlier:
+            rivals = [each for each in earlier.mentions if earlier.names_series(each)][:1] or rivals
+            earlier = earlier.before
     else:
         rivals = [each for each in named if each.start > at][:1]
     if not subject or not rivals or rivals[0].lines == subject[0].lines:

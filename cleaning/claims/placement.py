@@ -2,7 +2,7 @@
 
 from tabletruth.cleaning.claims.amounts import amount_said, contrast, written
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
-from tabletruth.cleaning.reading.mention import TIME, Mention, Scope, in_scope
+from tabletruth.cleaning.reading.mention import HEADER, TIME, Mention, Scope, in_scope
 from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
@@ -35,10 +35,15 @@ def misplaced(sentence: Sentence, quantity: Quantity, scope: Scope, anywhere: li
     if len(meant) == 1:
         message = f"{contrast(sentence, quantity, meant[0])} ({written(facts, found)} is for {facts.place(found)})"
     else:
-        named = ", ".join(sentence.said(mentions[0].start, mentions[0].end) for mentions in failed)
+        named = ", ".join(_name(sentence, mentions[0]) for mentions in failed)
         message = f"says {amount_said(sentence, quantity)} for {named}; the table has that for {facts.place(found)}"
     is_certain = not quantity.is_fraction and any(_binds(sentence, quantity, each, is_named) for each in failed)
     return Finding(Kind.MISPLACED, message, cells_of([*meant[:3], found]), 1, is_certain)
+
+
+def _name(sentence: Sentence, mention: Mention) -> str:
+    is_unit = mention.dimension == HEADER and not mention.labels
+    return sentence.facts.header[min(mention.lines)] if is_unit else sentence.said(mention.start, mention.end)
 
 
 def _is_hinted(sentence: Sentence, point: Point, failed: list[list[Mention]]) -> bool:

@@ -6,8 +6,14 @@ from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.tokens import label_stems
 
+_TOP_MARKS = (5, 10, 100)  # "67.5 out of 100"
+
 
 def quoted(sentence: Sentence, quantity: Quantity, scope: Scope) -> Finding | None:
+    if sentence.words[max(quantity.start - 2, 0) : quantity.start] == ["out", "of"] and quantity.value in _TOP_MARKS:
+        values = [point.value for point in sentence.facts.points]
+        if values and quantity.value / 10 < max(values) <= quantity.value:
+            return Finding(Kind.NAMED_NUMBER)
     for text, named in sentence.table.quantities_like(quantity):
         value = named.value * named.scale / quantity.scale
         is_rounded = abs(value) >= 10 and bool(quantity.hedge) and quantity.fits(value)
@@ -28,5 +34,6 @@ def _is_in_reach(sentence: Sentence, quantity: Quantity, scope: Scope, text: str
         or any(text in facts.rows[row] for row in rows)
     ):
         return True
-    near = sentence.stems[max(quantity.start - 2, 0) : quantity.start] + sentence.stems[quantity.end : quantity.end + 2]
-    return not set(label_stems(text)).isdisjoint(set(near) - sentence.table.caption_stems)
+    places = (*range(max(quantity.start - 2, 0), quantity.start), quantity.end, quantity.end + 1)
+    near = {sentence.stems[at] for at in places if at < len(sentence.stems) and at not in sentence.in_label}
+    return not set(label_stems(text)).isdisjoint(near - sentence.table.caption_stems)

@@ -99,7 +99,8 @@ def _judged(sentence: Sentence, first: Quantity, last: Quantity, groups: list[li
         return Finding(Kind.BOUND, cells=cells)
     facts = sentence.facts
     has = written(facts, least) if least.value == most.value else f"{written(facts, least)} to {written(facts, most)}"
-    message = f"says {sentence.said(first.start, last.end)} for {most.series.name or 'the values'}; the table has {has}"
+    of = " and ".join(dict.fromkeys(point.series.name or "the values" for point in (least, most)))
+    message = f"says {sentence.said(first.start, last.end)} for {of}; the table has {has}"
     are_ends = all(equal_points(each, [group[0], group[-1]]) for each in (low, high))
     inside = [point for point in group if low.value <= stated_value(low, point) <= high.value]
     is_part = not _IN_PART.isdisjoint(sentence.words) or any(

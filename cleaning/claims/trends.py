@@ -118,7 +118,8 @@ class _Claim:
     def _flat(self) -> Finding:
         low, high = self._extremes()
         spread = _change(low.value, high.value)
-        if spread <= (0.005 if self.trend.is_strict else 0.1) or self.is_episode:
+        is_spelled_out = any(each.range_end for each in self.sentence.own_quantities(self.trend.at))
+        if spread <= (0.005 if self.trend.is_strict else 0.1) or self.is_episode or (is_spelled_out and spread < 0.3):
             return Finding(Kind.TREND, cells=cells_of([low, high]))
         # A step or two is much of a small count, and still little.
         is_large = high.value - low.value > 2 * low.step and low.value > 0

@@ -60,7 +60,7 @@ def _narrowed(sentence: Sentence, quantity: Quantity, mentions: list[Mention]) -
         is_other = not _ELSEWHERE.isdisjoint(lead_in if own else sentence.clause_words(quantity.start))
         if not own and sentence.clauses[mentions[0].start] > clause + (dimension == TIME) * 2:
             is_other = True
-        if is_other and not (quantity.range_end and ("ranging" in lead_in or "range" in lead_in)):
+        if is_other and {"ranging", "range"}.isdisjoint(sentence.clause_words(quantity.start)):
             return []
         if (
             dimension == TIME

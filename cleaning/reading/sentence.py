@@ -65,7 +65,14 @@ class Sentence:
     def said(self, start: int, end: int) -> str:
         """The tokens as one would write them."""
         text = " ".join(self.tokens[start:end])
-        return text.replace(" %", "%").replace(" ,", ",").replace(" / ", "/").replace("' ", "'").replace(" - ", "-")
+        return (
+            text.replace(" %", "%")
+            .replace(" ,", ",")
+            .replace(" / ", "/")
+            .replace("' ", "'")
+            .replace(" - ", "-")
+            .replace(" ° ", "°")
+        )
 
     def word(self, at: int) -> str:
         return self.words[at] if 0 <= at < len(self.words) else ""
@@ -102,6 +109,8 @@ class Sentence:
         between = self.words[first.end : second.start]
         if first.dimension != second.dimension or len(between) > 4 or not _LIST_LINKS.issuperset(between):
             return False
+        if between == [",", "the"] and {",", "and", "or"}.isdisjoint(self.words[second.end : second.end + 3]):
+            return False  # "Despite higher costs, the margin held"
         # In "5 for Norway and Sweden had 7" the comma or "and" starts a clause.
         return not (
             any(0 <= first.start - each.end <= 4 for each in self.quantities)
@@ -113,8 +122,16 @@ class Sentence:
         return range(start, start + self.clauses.count(self.clauses[at]))
 
     def clause_words(self, at: int) -> list[str]:
+        """A label's words are blank: "profit before tax" tells of nothing earlier."""
         clause = self.clause_of(at)
-        return self.words[clause.start : clause.stop]
+        return self._free_words[clause.start : clause.stop]
+
+    @cached_property
+    def _free_words(self) -> list[str]:
+        words = self.words.copy()
+        for at in self.in_label:
+            words[at] = ""
+        return words
 
     def own_mentions(self, at: int) -> list[Mention]:
         return [each for each in self.mentions if self.clauses[each.start] == self.clauses[at]]
@@ -147,7 +164,7 @@ class Sentence:
     def _carried(self, before: "Sentence") -> Scope:
         """What the text before was about, in the dimensions that this sentence leaves open."""
         known = before.carried | before.topic
-        if not self.word_set.isdisjoint(_ALL_THE_TIME) and "the day" not in self.text:
+        if (not self.word_set.isdisjoint(_ALL_THE_TIME) and "the day" not in self.text) or "over time" in self.text:
             known.pop(TIME, None)
         return {each: mentions for each, mentions in known.items() if mentions and each not in self.mentions_by_clause}
 

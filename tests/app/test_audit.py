@@ -41,11 +41,21 @@ def test_the_command_lists_mistakes_and_prints_figures():
     lines = run("audit", "in.jsonl", "--method", "rules").stdout.splitlines()
     assert lines[0].startswith("dropped (supported, ") and lines[0].endswith(FALSE)
     assert lines[1].startswith("    misplaced_number: says 1,203 for June")
-    assert any(line.startswith("balanced accuracy  0.750 (95% interval") for line in lines)
+    assert "balanced accuracy  0.750" in lines  # one table gives no interval
     assert "extrinsic dropped  n/a" in lines
     result = json.loads(run("audit", "in.jsonl", "--method", "rules", "--json").stdout)
     assert result == audit("in.jsonl", method="rules")
     assert (result["balanced_accuracy"], len(result["mistakes"])) == (0.75, 1)
+
+
+def test_several_tables_give_an_interval():
+    write_lines("in.jsonl", [labelled((TRUE, "S"), (FALSE, "I"), extra={"group": name}) for name in "ab"])
+    assert "1.000 (95% interval 1.000 to 1.000)" in run("audit", "in.jsonl", "--method", "rules").stdout
+
+
+def test_labels_without_sentences_are_refused():
+    with pytest.raises(TabletruthError, match="sentences"):
+        audit([{**RAIN, "summary": TRUE, "labels": ["supported"]}], method="rules")
 
 
 def test_labels_of_one_kind_give_the_figures_that_they_can(caplog):

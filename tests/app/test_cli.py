@@ -83,7 +83,7 @@ def test_noise_then_clean():
         ("build c2t-big -o out", "--input PATH"),
         ("build demo -o out --set split.sede=1", "did you mean 'seed'"),
         ("build demo -o out --set seed", "KEY=VALUE"),
-        ("clean in.jsonl -o out.jsonl --method best", "should be 'paper'"),
+        ("clean in.jsonl -o out.jsonl --method best", "should be 'hybrid', 'rules' or 'paper'"),
     ],
 )
 def test_an_expected_failure_is_one_line(line, cause):

@@ -3,7 +3,20 @@
 from dataclasses import replace
 
 import pytest
-from sample_tables import ACCOUNTS, FORECAST, FORM, PORTS, QUARTERS, SALES, SHARES, TOWNS, table
+from sample_tables import (
+    ACCOUNTS,
+    FORECAST,
+    FORM,
+    JOBLESS,
+    OPPONENTS,
+    PORTS,
+    QUARTERS,
+    RACE,
+    SALES,
+    SHARES,
+    TOWNS,
+    table,
+)
 
 from tabletruth import clean
 
@@ -88,6 +101,9 @@ TRUE = cases(
         Winds blow from the northwest.
         Wind speeds vary between 12 and 16 m/s.
         On February 9th, 6 mm of rain will fall. The wind speed will be 15 m/s.
+        On Friday the maximum temperature is 21°C.
+        On 09/02/2024 the maximum temperature is 21°C.
+        On 9 February, 6 mm of rain fell.
         Skies will be mostly cloudy.""",
     ),
     (
@@ -111,6 +127,30 @@ TRUE = cases(
         """There were 12,350 visitors in the fourth quarter of 2022.
         In Q3 2023 there were 8,840 visitors, down from 9,480 a year earlier.""",
     ),
+    (
+        RACE,
+        """Nora Quist finished second.
+        Marrow was faster than Oake.
+        Quist finished ahead of Dacey.
+        Petra Oake runs for Harriers.
+        Nora Quist has two wins.
+        Nora Quist and Petra Oake have the same number of wins.
+        Ilse Marrow has more wins than Nora Quist and Petra Oake combined.
+        Wren Dacey does not have 6 wins.""",
+    ),
+    (
+        JOBLESS,
+        """Ostvale had the lowest rate in every year.
+        Sudmark saw the largest increase between 2019 and 2022.
+        The rate in Sudmark never fell.
+        Norland fell for three consecutive years.
+        Norland improved.""",
+    ),
+    (
+        OPPONENTS,
+        "Redwick lost 4-0 to Stenmoor.\nBrannock beat Redwick 2-1.\nTheir heaviest defeat came against Stenmoor.",
+    ),
+    (table("Cars", "Brand | Cars\nAlto | 12.500\nCento | 1.020.000"), "Alto sold 12,500 cars."),
     (
         table("Umsatz", "Year | Revenue\n2020 | 1.234,5\n2021 | 2.000"),
         "Revenue was 1,234.5 in 2020.\nRevenue was 2,000 in 2021.",
@@ -144,6 +184,11 @@ FALSE = cases(
         Sales rose slightly in 2021. => contrary_judgement
         The company is in a dismal position. => contrary_judgement
         In 2020, sales were 610.2 million euros. The following year they reached 902.5 million. => misplaced_number
+        In 2020, sales were 610.2 million euros. The year before, they were 740.3 million. => misplaced_number
+        Sales never fell. => wrong_trend
+        Sales did not rise in 2021. => wrong_trend
+        Sales rose for four consecutive years. => wrong_count
+        Sales fell twice. => wrong_count
         Sales exceeded one billion euros in four of the five years. => wrong_count
         In 2015, Norvik Bikes opened a factory. => date_not_in_table
         Norvik Bikes is owned by Halvard Group of Norway. => name_not_in_table
@@ -165,6 +210,7 @@ FALSE = cases(
         Plum was the most popular fruit. => wrong_rank
         Cherry and plum were chosen by 18% and 24.6%, respectively. => misplaced_number
         Quince was chosen by 12 percent of respondents. => wrong_number
+        The majority of respondents chose plum. => wrong_number
         Plum was more popular than cherry. => wrong_comparison""",
     ),
     (
@@ -184,6 +230,8 @@ FALSE = cases(
         Winds blow from the southeast. => wrong_bearing
         Cloud cover reaches 310 octas. => misplaced_number
         On February 9th, 6 mm of rain will fall. The wind speed will be 12 m/s. => misplaced_number
+        On Thursday the maximum temperature is 21°C. => misplaced_number
+        The maximum temperature on 9 Feb is 21°F. => wrong_number
         Skies will be clear. => contrary_judgement""",
     ),
     (
@@ -201,6 +249,29 @@ FALSE = cases(
         PORTS,
         """Sundmark handled 138,000 containers in 2021. => misplaced_number
         Sundmark grew between 2020 and 2022. => wrong_trend""",
+    ),
+    (
+        RACE,
+        """Petra Oake finished second. => wrong_rank
+        Oake was faster than Marrow. => wrong_comparison
+        Petra Oake runs for Striders. => misplaced_number
+        Ilse Marrow has two wins. => misplaced_number
+        Ilse Marrow took 41 minutes. She has 2 wins. => misplaced_number
+        Nora Quist and Wren Dacey have the same number of wins. => wrong_comparison
+        Nora Quist has more wins than Wren Dacey and Petra Oake combined. => wrong_comparison
+        Ilse Marrow does not have 6 wins. => wrong_number""",
+    ),
+    (
+        JOBLESS,
+        """Norland had the highest rate in every year. => wrong_rank
+        Ostvale saw the largest increase between 2019 and 2022. => wrong_rank""",
+    ),
+    (
+        OPPONENTS,
+        """Redwick beat Oldhaven 3-1. => wrong_result
+        Oldhaven beat Redwick 2-0. => wrong_result
+        Their heaviest defeat came against Brannock. => wrong_result
+        Redwick lost their last two games. => wrong_result""",
     ),
     (QUARTERS, "There were 12,350 visitors in the first quarter of 2023. => misplaced_number"),
 )
@@ -238,3 +309,10 @@ def test_a_verdict_names_the_fault_and_its_cells():
     assert verdict.message == "says 27 for TempMax(deg C), 2024-02-09; the table has 21"
     assert verdict.evidence == [[2, 2]]
     assert last_verdict(TOWNS, "Brill had 55 more boys than girls.").evidence == [[1, 1], [1, 2]]
+
+
+def test_the_words_of_a_label_are_no_part_of_the_claim():
+    record = table(
+        "Results", "Item | 2020 | 2021 | 2022\nRevenue | 900 | 950 | 990\nProfit Before Tax | 110 | 60 | 160"
+    )
+    assert last_verdict(record, "Profit before tax grew steadily.").reason == "wrong_trend"

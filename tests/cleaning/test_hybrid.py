@@ -77,6 +77,8 @@ def test_a_sentence_that_needs_a_dropped_one_goes_with_it(base, text, expected):
         "Las ventas crecieron mucho durante el año 2022 y alcanzaron su máximo.",
         "Les ventes ont fortement augmenté en 2022 par rapport à 2021.",
         "Продажи заметно выросли в 2022 году.",
+        "Sprzedaż wzrosła.",
+        "Der Umsatz stieg 2022 auf 1.480.",
         "2022年销售额大幅增长。",
     ],
 )
@@ -91,11 +93,28 @@ def test_rare_english_words_are_still_english():
     assert "not_english" not in reasons(SALES, "Velocipede aficionados lionised gravel randonneuring in the 2020s.")
 
 
-@pytest.mark.parametrize("style", ["pairs", "ta2ts", "markdown", "obeid-title", "autochart"])
+@pytest.mark.parametrize(
+    "style", ["pairs", "ta2ts", "markdown", "obeid-title", "autochart", "kantharaj", "kantharaj-labels"]
+)
 def test_a_linearized_string_is_checked_like_its_table(style):
     string = replace(convert([SHARES], linearize=style)[0], title="", header=[], rows=[])
     found = verdicts(string, "Apple was chosen by 41 percent. Plum was chosen by 24.6 percent.")
     assert [each.reason for each in found] == ["supported", "misplaced_number"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Favourite fruit\nFruit,Share\nApple,41%\nCherry,24.6%\nPlum,18%",
+        "Fruit\tShare\nApple\t41%\nCherry\t24.6%\nPlum\t18%",
+        "Fruit | Share\nApple | 41%\nCherry | 24.6%\nPlum | 18%",
+        "<table><tr><th>Fruit</th><th>Share</th></tr><tr><td>Apple</td><td>41%</td></tr>"
+        "<tr><td>Cherry</td><td>24.6%</td></tr><tr><td><b>Plum</b></td><td>18%</td></tr></table>",
+    ],
+)
+def test_a_string_of_lines_or_html_is_read_as_rows(text):
+    string = record(title="", header=[], rows=[], input=text)
+    assert reasons(string, "Apple got 41 percent. Plum got 24.6 percent.") == ["supported", "misplaced_number"]
 
 
 def test_a_string_in_no_known_style_still_lends_its_words_and_numbers():
@@ -154,7 +173,7 @@ def test_the_fitted_files_are_small_and_hold_no_sentences():
     folder = files("tabletruth.data.fitted")
     assert sum(len(each.read_bytes()) for each in folder.iterdir() if each.is_file()) < 5_000_000
     assert max(len(term.split()) for term in json.loads(folder.joinpath("wording.json").read_bytes())["weights"]) == 2
-    assert max(map(max, fitted.trees("rules").features)) < len(FEATURES)
+    assert max(map(max, fitted.trees().features)) < len(FEATURES)
 
 
 def test_a_premise_is_short_and_starts_with_the_cells_in_question():
