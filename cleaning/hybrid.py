@@ -66,7 +66,7 @@ class HybridMethod:
             for case, opinion in zip(
                 asked, opinions(self._model, [each.checked for each in asked], advance), strict=True
             ):
-                features = opinion_features(case.checked.sentence.facts, case.log_odds, opinion)
+                features = opinion_features(case.checked.sentence, case.log_odds, opinion)
                 case.opinion, case.log_odds = opinion, sum(map(mul, features, fitted.opinion_weights()))
         for index, summary in waiting.items():
             verdicts[index] = self._verdicts(summary)

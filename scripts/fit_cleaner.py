@@ -12,7 +12,6 @@ from pathlib import Path
 import numpy as np
 from fitting import (
     FOLDS,
-    NOISY_SETS,
     Floats,
     Summary,
     cross_validated,
@@ -108,24 +107,21 @@ def main(labelled: Path, corpora: list[Path]) -> None:
     log_odds = cross_validated(rows, is_good, weights, folds, directions)
     report("rules", summaries, log_odds)
 
-    # The noisy sets would take the model an hour, and teach it little.
-    weights[np.isin(sources, NOISY_SETS)] = 0
+    # TabFact would double the model's work, and its lemmatised statements teach it little.
+    weights[sources == "tabfact"] = 0
     asked = [at for at, each in enumerate(checked) if weights[at] and is_in_doubt(each, log_odds[at])]
     with progress("Asking the NLI model", "sentences", len(asked)) as bar:
         model = NliModel(Checkpoint(CleanSettings()))
         answers = opinions(model, [checked[at] for at in asked], bar.update)
     rows = np.array(
-        [
-            opinion_features(checked[at].sentence.facts, log_odds[at], each)
-            for at, each in zip(asked, answers, strict=True)
-        ]
+        [opinion_features(checked[at].sentence, log_odds[at], each) for at, each in zip(asked, answers, strict=True)]
     )
     save("hybrid", fit_weights(rows, is_good[asked], weights[asked]).round(4).tolist())
     for fold in range(FOLDS):
         is_left_out = folds[asked] == fold
         fitted = fit_weights(rows, is_good[asked], weights[asked] * ~is_left_out)
         log_odds[np.array(asked)[is_left_out]] = rows[is_left_out] @ fitted
-    report("hybrid", summaries, log_odds, skip=NOISY_SETS)
+    report("hybrid", summaries, log_odds, skip=("tabfact",))
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ _NEAR = 0.03
 def check_values(sentence: Sentence) -> Iterator[Finding]:
     unmatched = []
     for quantity in sentence.quantities:
-        if quantity.is_settled:
+        if quantity.is_settled or _numbers_a_list(sentence, quantity):
             continue
         scope = bound_scope(sentence, quantity)
         anywhere = equal_points(quantity, sentence.facts.points)
@@ -53,6 +53,16 @@ def check_values(sentence: Sentence) -> Iterator[Finding]:
     # The rest come second, since they may use the cells that have been found.
     for quantity, scope, anywhere in unmatched:
         yield _explained(sentence, quantity, scope, anywhere)
+
+
+def _numbers_a_list(sentence: Sentence, quantity: Quantity) -> bool:
+    """The 1 of "The top five are: 1. Apple", wherever the sentences were cut."""
+    is_marked = quantity.is_count and not quantity.in_words and sentence.word(quantity.end) == "."
+    if not is_marked or sentence.word(quantity.start - 1) not in (":", ")", "", "."):
+        return False
+    return sentence.word(quantity.start - 1) != ":" or (
+        quantity.value == 1 and sentence.word(quantity.start - 2) in ("are", "were")
+    )
 
 
 def _is_denied(sentence: Sentence, quantity: Quantity) -> bool:
@@ -157,7 +167,11 @@ def _unfounded(sentence: Sentence, quantity: Quantity, scope: Scope) -> Finding:
         off = gap(quantity, nearest)
         # The sentence leaves no doubt which cell it means.
         is_pinned = bool(scope) and len(alike) <= 2 and all(each[0].is_whole for each in scope.values())
-        is_finer = abs(abs(stated_value(quantity, nearest)) - abs(quantity.value)) <= nearest.step / 2
+        miss = abs(abs(stated_value(quantity, nearest)) - abs(quantity.value))
+        if quantity.round_step >= 100 * quantity.step and miss < quantity.round_step / 2 and off < 0.04:
+            # 1,161 does round to 1,200, though a writer would mostly say "about".
+            return Finding(Kind.NEAR_NUMBER, contrast(sentence, quantity, nearest), [nearest.cell], off / 10)
+        is_finer = miss <= nearest.step / 2
         if off <= _NEAR or (quantity.hedge and off <= 3 * _NEAR):
             is_certain = is_pinned and not (quantity.hedge and quantity.round_step > quantity.step) and not is_finer
             is_certain = is_certain and not (quantity.hedge and off < 0.005)

@@ -130,7 +130,9 @@ def test_a_looping_sentence_is_too_long_and_its_neighbours_are_judged():
 
 def test_a_long_table_with_a_long_summary():
     rows = [[f"Depot {number}x", str(1000 + 7 * number)] for number in range(5000)]
-    text = " ".join(f"Depot {number}x shipped {1000 + 7 * number + number % 2} parcels." for number in range(100, 300))
+    text = " ".join(
+        f"Depot {number}x shipped {1000 + 7 * number + number % 2 * 700} parcels." for number in range(100, 300)
+    )
     found = verdicts(record(title="Parcels shipped", header=["Depot", "Parcels"], rows=rows), text)
     assert [each.keep for each in found] == [True, False] * 100
 
