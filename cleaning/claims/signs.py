@@ -9,7 +9,8 @@ from tabletruth.cleaning.reading.mention import TIME, Mention, in_scope
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
 
-_CUES = frozenset({"positive", "negative", "no", "without", "any"})
+_CUES = frozenset({"positive", "negative", "no", "without", "any", "never", "profitable", "rained"})
+_STATES = {"profitable": "net profit", "rained": "rain"}  # and the series that must be above zero
 _ALWAYS = frozenset("all every each always consistently throughout".split())
 _NOT_A_SIGN = frozenset(
     """trend trends trajectory sign signs outlook news performance momentum growth note indicator development position
@@ -23,9 +24,11 @@ def check_signs(sentence: Sentence) -> Iterator[Finding]:
     if sentence.word_set.isdisjoint(_CUES):
         return
     for at, word in enumerate(sentence.words):
-        if word not in _CUES or at in sentence.in_label:
+        if word in _STATES:
+            yield from _at_all_times(sentence, at)
+        elif word not in _CUES or at in sentence.in_label:
             continue
-        if word in ("no", "without") or (word == "any" and "not" in sentence.words[max(at - 3, 0) : at]):
+        elif word in ("no", "without", "never") or (word == "any" and "not" in sentence.words[max(at - 3, 0) : at]):
             yield from _absent(sentence, at)
         elif word != "any" and sentence.word(at + 1) not in _NOT_A_SIGN and not sentence.is_unreal(at):
             yield from _signed(sentence, at)
@@ -42,13 +45,29 @@ def _absent(sentence: Sentence, at: int) -> Iterator[Finding]:
     is_partial = not _AT_TIMES.isdisjoint(sentence.word_set) or (not is_dated and TIME in sentence.carried)
     if not present or (len(present) < len(points) and is_partial):
         yield Finding(Kind.CONDITION, cells=cells_of(points))
-    elif not "".join(sentence.stems[named.end : named.end + 1]).isalpha() or any(
-        not each.value for each in present[0].series.points
-    ):
+        return
+    is_verb = sentence.words[at] == "never" and not sentence.quantities and not is_partial  # "it never rains"
+    is_bare = not "".join(sentence.stems[named.end : named.end + 1]).isalpha()
+    if is_bare or any(not each.value for each in present[0].series.points):
         message = f"says '{sentence.said(at, named.end)}'; {table_has(sentence.facts, present[0])}"
-        yield Finding(
-            Kind.WRONG_NUMBER, message, cells_of(present), 1, is_certain=is_dated or "period" in sentence.word_set
-        )
+        is_certain = is_dated or is_verb or "period" in sentence.word_set
+        yield Finding(Kind.WRONG_NUMBER, message, cells_of(present), 1, is_certain)
+
+
+def _at_all_times(sentence: Sentence, at: int) -> Iterator[Finding]:
+    """ "Profitable in every year", "it rained every day"."""
+    word, words = sentence.words[at], sentence.clause_words(at)
+    named = [each for each in sentence.facts.series if _STATES[word] in each.name.lower() and not each.percent]
+    is_general = not _ALWAYS.isdisjoint(words) and {"except", "almost", "but", "more"}.isdisjoint(sentence.words)
+    if len(named) != 1 or not is_general or sentence.is_unreal(at):
+        return
+    times = sentence.firm_scope(at).get(TIME)
+    points = in_scope(named[0].points, {TIME: times} if times else {})
+    if failing := [point for point in points if point.value <= 0]:
+        message = f"says '{word}' of every time; {table_has(sentence.facts, failing[0])}"
+        yield Finding(Kind.WRONG_SIGN, message, cells_of(failing), 1, is_certain=True)
+    else:
+        yield Finding(Kind.CONDITION, cells=cells_of(points))
 
 
 def _signed(sentence: Sentence, at: int) -> Iterator[Finding]:
