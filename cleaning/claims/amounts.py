@@ -80,6 +80,11 @@ def table_has(facts: TableFacts, *points: Point) -> str:
     return "the table has " + " and ".join(f"{written(facts, point)} for {facts.place(point)}" for point in points)
 
 
+def from_to(facts: TableFacts, first: Point, last: Point) -> str:
+    start, end = (f"{written(facts, point)} ({facts.key(point)})" for point in (first, last))
+    return f"from {start} to {end}"
+
+
 def amount_said(sentence: Sentence, quantity: Quantity) -> str:
     return f"{quantity.hedge} {sentence.said(quantity.start, quantity.end)}".lstrip()
 

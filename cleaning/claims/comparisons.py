@@ -8,6 +8,7 @@ from tabletruth.cleaning.claims.measures import COMPARATIVES, measured_by, measu
 from tabletruth.cleaning.reading.mention import HEADER, TIME, Mention, in_scope, without
 from tabletruth.cleaning.reading.movement import MOVING, is_ranking
 from tabletruth.cleaning.reading.sentence import Sentence
+from tabletruth.cleaning.reading.times import ALWAYS
 from tabletruth.core.facts import Point
 from tabletruth.core.numbers import shown
 
@@ -21,7 +22,6 @@ _OF_MERIT = frozenset(
 )  # where less may be better
 _OF_SPEED = ("faster", "quicker", "slower")
 _CUES = frozenset({*_VERBS, "than", "compared"})
-_ALWAYS = frozenset("every each all always consistently throughout".split())
 
 
 def check_comparisons(sentence: Sentence) -> Iterator[Finding]:
@@ -93,7 +93,7 @@ def _compared(sentence: Sentence, at: int, cue: int, left: Mention, right: Menti
         pairs = [pair for pair in pairs if len(left.lines) == 1]
     is_sure = left.is_whole and right.is_whole and sentence.clauses[at] - sentence.clauses[min(left.start, at)] <= 1
     is_general = (
-        not _ALWAYS.isdisjoint(sentence.clause_words(at))
+        not ALWAYS.isdisjoint(sentence.clause_words(at))
         and len({one.column for one, _ in pairs} if not facts.time_across else {one.row for one, _ in pairs}) == 1
     )
     yield from _judged(sentence, cue, pairs, is_general, is_sure)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tabletruth.cleaning.claims.amounts import written
+from tabletruth.cleaning.claims.amounts import from_to
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.claims.scores import score_cells
 from tabletruth.cleaning.claims.subjects import named_beside
@@ -71,8 +71,8 @@ def _of_series(sentence: Sentence, at: int, meant: list[Series]) -> Iterator[Fin
     against = [move for move in moves if move[0] < -0.05]
     if len(against) > 0.6 * len(moves):
         _, first, last = against[0]
-        start, end = (f"{written(sentence.facts, each)} ({sentence.facts.key(each)})" for each in (first, last))
-        message = f"says '{sentence.words[at]}'; {first.series.name or 'the table'} goes from {start} to {end}"
+        moved = from_to(sentence.facts, first, last)
+        message = f"says '{sentence.words[at]}'; {first.series.name or 'the table'} goes {moved}"
         degree = max(-sum(move[0] for move in moves) / len(moves), 0.01)
         is_certain = len(against) == len(moves) and degree >= 0.3 and len(sentence.mentions) <= 1 + bool(times)
         yield Finding(Kind.CONTRARY_JUDGEMENT, message, cells_of([first, last]), degree, is_certain)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from tabletruth.cleaning.claims.amounts import written
+from tabletruth.cleaning.claims.amounts import from_to
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.claims.subjects import subjects
 from tabletruth.cleaning.reading.mention import TIME, in_scope
@@ -55,8 +55,7 @@ def _counted(sentence: Sentence, at: int, series: Series) -> Iterator[Finding]:
 def _denied(sentence: Sentence, at: int, moves: list[tuple[Point, Point]], named: list[Point]) -> Finding:
     if not moves:
         return Finding(Kind.TREND, cells=cells_of(named))
-    start, end = (f"{written(sentence.facts, point)} ({sentence.facts.key(point)})" for point in moves[0])
-    message = f"says '{sentence.said(at - 1, at + 1)}'; the table goes from {start} to {end}"
+    message = f"says '{sentence.said(at - 1, at + 1)}'; the table goes {from_to(sentence.facts, *moves[0])}"
     return Finding(Kind.WRONG_DIRECTION, message, cells_of(moves[0]), 1, True)
 
 

@@ -7,11 +7,11 @@ from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.claims.subjects import named_beside
 from tabletruth.cleaning.reading.mention import TIME, Mention, in_scope
 from tabletruth.cleaning.reading.sentence import Sentence
+from tabletruth.cleaning.reading.times import ALWAYS
 from tabletruth.core.facts import Point
 
 _CUES = frozenset({"positive", "negative", "no", "without", "any", "never", "profitable", "rained"})
 _STATES = {"profitable": "net profit", "rained": "rain"}  # and the series that must be above zero
-_ALWAYS = frozenset("all every each always consistently throughout".split())
 _NOT_A_SIGN = frozenset(
     """trend trends trajectory sign signs outlook news performance momentum growth note indicator development position
     financial impact correlation results direction""".split()
@@ -58,7 +58,7 @@ def _at_all_times(sentence: Sentence, at: int) -> Iterator[Finding]:
     """ "Profitable in every year", "it rained every day"."""
     word, words = sentence.words[at], sentence.clause_words(at)
     named = [each for each in sentence.facts.series if _STATES[word] in each.name.lower() and not each.percent]
-    is_general = not _ALWAYS.isdisjoint(words) and {"except", "almost", "but", "more"}.isdisjoint(sentence.words)
+    is_general = not ALWAYS.isdisjoint(words) and {"except", "almost", "but", "more"}.isdisjoint(sentence.words)
     if len(named) != 1 or not is_general or sentence.is_unreal(at):
         return
     times = sentence.firm_scope(at).get(TIME)
@@ -75,7 +75,7 @@ def _signed(sentence: Sentence, at: int) -> Iterator[Finding]:
     if sentence.own_quantities(at) or {"positive", "negative"} <= set(words) or "mix" in sentence.word_set:
         return
     side = 1 if sentence.words[at] == "positive" else -1
-    is_general = not _ALWAYS.isdisjoint(words) and not {"except", "almost", "but"}.intersection(sentence.words)
+    is_general = not ALWAYS.isdisjoint(words) and not {"except", "almost", "but"}.intersection(sentence.words)
     subjects, is_sure = named_beside(sentence, at)
     for named in subjects:
         points = _points(sentence, at, named)

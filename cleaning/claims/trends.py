@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tabletruth.cleaning.claims.amounts import written
+from tabletruth.cleaning.claims.amounts import from_to
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.claims.subjects import subjects
 from tabletruth.cleaning.claims.trend_words import Trend, find_trends
@@ -170,8 +170,7 @@ class _Claim:
         self, kind: Kind, one: Point, other: Point, verb: str, degree: float = 1, is_certain: bool = False
     ) -> Finding:
         facts = self.sentence.facts
-        start, end = (f"{written(facts, point)} ({facts.key(point)})" for point in (one, other))
-        message = f"says '{self.trend.said}'; {self.series.name or 'the table'} {verb} from {start} to {end}"
+        message = f"says '{self.trend.said}'; {self.series.name or 'the table'} {verb} {from_to(facts, one, other)}"
         return Finding(kind, message, cells_of([one, other]), degree, is_certain)
 
 

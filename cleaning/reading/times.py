@@ -16,6 +16,7 @@ END_WORDS = {
     **dict.fromkeys("starts started starting begins began beginning".split(), 0),
     **dict.fromkeys("ends ended ending finishes finished finishing".split(), -1),
 }
+ALWAYS = frozenset("all every each always consistently throughout".split())
 _THROUGH = frozenset({"to", "through", "until", "till", "-", "–", "thru"})
 _FILLERS = frozenset("the year fiscal financial season of end up".split())
 _SINCE = frozenset({"since", "after", "from", "post", "following"})
