@@ -9,9 +9,12 @@ if TYPE_CHECKING:
     from tabletruth.checking import diff, verify
     from tabletruth.core.errors import TabletruthError
     from tabletruth.core.record import Noise, Record, Reject, Source, Verdict
+    from tabletruth.experimenting import experiment
+    from tabletruth.modelling import generate, train
     from tabletruth.publishing import publish
     from tabletruth.reporting.functions import report, show
     from tabletruth.runner import build
+    from tabletruth.scoring import annotate_rate, annotate_ratings, score
     from tabletruth.scraping import check_source, list_targets, scrape, sources
     from tabletruth.stages import clean, convert, describe, filter, noise
 
@@ -27,6 +30,8 @@ __all__ = [
     "annotate_export",
     "annotate_import",
     "annotate_marks",
+    "annotate_rate",
+    "annotate_ratings",
     "audit",
     "build",
     "check_source",
@@ -34,14 +39,18 @@ __all__ = [
     "convert",
     "describe",
     "diff",
+    "experiment",
     "filter",
+    "generate",
     "list_targets",
     "noise",
     "publish",
     "report",
+    "score",
     "scrape",
     "show",
     "sources",
+    "train",
     "verify",
 ]
 
@@ -49,7 +58,10 @@ _MODULES = {
     "TabletruthError": "core.errors",
     "audit": "auditing",
     "build": "runner",
+    "experiment": "experimenting",
     "publish": "publishing",
+    **dict.fromkeys(["generate", "train"], "modelling"),
+    **dict.fromkeys(["annotate_rate", "annotate_ratings", "score"], "scoring"),
     **dict.fromkeys(["report", "show"], "reporting.functions"),
     **dict.fromkeys(["diff", "verify"], "checking"),
     **dict.fromkeys(["Noise", "Record", "Reject", "Source", "Verdict"], "core.record"),

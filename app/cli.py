@@ -10,7 +10,7 @@ import typer
 from typer import Option
 
 import tabletruth
-from tabletruth.commands import annotate, build, checking, looking, publish, scrape, stages
+from tabletruth.commands import annotate, build, checking, experiments, looking, publish, scrape, stages
 from tabletruth.core.errors import TabletruthError
 from tabletruth.core.memory import rare_collections
 
@@ -27,6 +27,8 @@ for command in (build.build, stages.convert, stages.filter, stages.describe, sta
 app.command(context_settings={"ignore_unknown_options": True})(scrape.scrape)  # a latitude may start with a minus
 app.add_typer(annotate.app, name="annotate")
 for command in (looking.report, looking.show, checking.verify, checking.diff, publish.publish):
+    app.command()(command)
+for command in (experiments.train, experiments.generate, experiments.score, experiments.experiment):
     app.command()(command)
 
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tabletruth.builders.output.folder import ANNOTATION_PLAN
@@ -21,9 +21,13 @@ def is_path(data: object) -> bool:
     return isinstance(data, str | os.PathLike)
 
 
+def is_dataset_dict(data: object) -> bool:
+    return _is_a(data, "datasets", "DatasetDict")
+
+
 def settled(data: Any) -> Any:
     """The data in a form that can be read twice."""
-    if isinstance(data, Record) or (isinstance(data, Mapping) and not _is_a(data, "datasets", "DatasetDict")):
+    if isinstance(data, Record) or (isinstance(data, Mapping) and not is_dataset_dict(data)):
         raise InputError("expected several records but got one; put it in a list")
     if is_path(data) or _is_a(data, "pandas", "DataFrame") or _is_a(data, "datasets", "Dataset", "DatasetDict"):
         return data
@@ -35,7 +39,7 @@ def settled(data: Any) -> Any:
 def items_in(data: Any, reading: Reading) -> list[Item]:
     if is_path(data):
         return _read_annotated(reading) if (reading.path / ANNOTATION_PLAN).is_file() else read(reading)
-    parts = data.items() if _is_a(data, "datasets", "DatasetDict") else [(None, data)]
+    parts = data.items() if is_dataset_dict(data) else [(None, data)]
     reading.note_splits(split for split, _ in parts)
     items: list[Item] = []
     for split, part in parts:
@@ -44,16 +48,16 @@ def items_in(data: Any, reading: Reading) -> list[Item]:
     return list(described(items, reading))
 
 
-def held_like(data: Any, records: list[Record]) -> Any:
-    if _is_a(data, "datasets", "DatasetDict"):
-        return dataset_dict(records)
+def held_like(data: Any, records: list[Record], columns: Sequence[str] = ()) -> Any:
+    if is_dataset_dict(data):
+        return dataset_dict(records, columns)
     if _is_a(data, "datasets", "Dataset"):
-        return to_dataset(records)
+        return to_dataset(records, columns)
     if _is_a(data, "pandas", "DataFrame"):
         index = data.index if len(data) == len(records) else None
-        return type(data)([record.to_dict() for record in records], columns=list(FIELDS), index=index)
-    if isinstance(data, list) and data and isinstance(data[0], Mapping):
-        return [record.to_dict() for record in records]
+        return type(data)([record.to_dict(columns) for record in records], columns=[*FIELDS, *columns], index=index)
+    if columns or (isinstance(data, list) and data and isinstance(data[0], Mapping)):
+        return [record.to_dict(columns) for record in records]
     return records
 
 

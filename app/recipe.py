@@ -1,8 +1,6 @@
 """A recipe: the TOML file that says how a data set is built."""
 
-import tomllib
 from collections.abc import Mapping
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -21,7 +19,7 @@ from tabletruth.cleaning.overrides import SUFFIX
 from tabletruth.core.addresses import is_url, public_url
 from tabletruth.core.errors import SettingsError
 from tabletruth.core.record import TRAIN
-from tabletruth.core.settings import Listed, Settings
+from tabletruth.core.settings import Listed, Settings, read_toml, shipped_files
 from tabletruth.scrapers.settings import ScrapeSettings
 
 Variant = Literal["original", "clean", "noisy"]
@@ -93,16 +91,11 @@ class Recipe(Settings):
         return recipe
 
 
-def shipped_recipes() -> dict[str, Path]:
-    folder = Path(str(files("tabletruth.data"))) / "recipes"
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
-
-
 def recipe_file(name: str, has_input: bool) -> Path | None:
     """The recipe that an argument names; None where it names an input instead."""
     if name.lower().endswith(".toml"):
         return Path(name).expanduser()
-    shipped = shipped_recipes()
+    shipped = shipped_files("recipes")
     if name in shipped:
         return shipped[name]
     if has_input:
@@ -116,7 +109,7 @@ def load_recipe(
     file: Path | None, paths: list[str], changes: Mapping[str, Any], default: Mapping[str, Any] | None = None
 ) -> Recipe:
     """The file's recipe, or the default one, reading `paths` and with `changes` such as {"split.seed": 1} made."""
-    values = _read_toml(file) if file else dict(default or {})
+    values = read_toml(file) if file else dict(default or {})
     inputs = values["input"] = _inputs(values)
     if file:
         values.setdefault("name", file.stem)
@@ -194,15 +187,6 @@ def _reading(section: dict[str, Any], path: str) -> dict[str, Any]:
     targets = ScrapeSettings.parse({"targets": section.get("targets")}).targets
     names_it = len(targets) == 1 and targets != ("all",) and Path(path).is_file()
     return section | {"from_file": path, "targets": targets if names_it else []}
-
-
-def _read_toml(file: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(file.read_text("utf-8-sig"))
-    except OSError as error:
-        raise SettingsError(f"{file}: {error.strerror}") from error
-    except ValueError as error:
-        raise SettingsError(f"{file}: not a TOML file in UTF-8 ({error})") from error
 
 
 def _inputs(values: Mapping[str, Any]) -> list[Any]:

@@ -1,6 +1,5 @@
 """Runs a recipe: read, mend, filter, sample, split, describe, linearize, then each variant, into one build folder."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -33,7 +32,7 @@ from tabletruth.builders.sample import Sample
 from tabletruth.builders.split import Split
 from tabletruth.containers import is_path, settled
 from tabletruth.core.errors import InputError, OutputError, SettingsError
-from tabletruth.core.files import PathLike
+from tabletruth.core.files import PathLike, write_json
 from tabletruth.core.progress import log
 from tabletruth.core.record import STANDARD_SPLITS, Record, Reject, parted
 from tabletruth.funnel import Funnel, changed_count
@@ -129,7 +128,7 @@ class _Build:
         (folder / CARD).write_text(card_text(manifest, Recipe), encoding="utf-8", newline="\n")
         (folder / REPORT).write_text(page_text(Build(folder, manifest)), encoding="utf-8", newline="\n")
         manifest["files"] = file_hashes(folder)
-        (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8", newline="\n")
+        write_json(manifest, folder / MANIFEST)
         return manifest
 
     def _read(self) -> list[Record]:

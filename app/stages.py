@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -155,7 +155,7 @@ class Stage:
             log.warning("No record has a summary; name the column that holds the text with --summary-column.")
         return records
 
-    def finish(self, items: Iterable[Item], keep_empty_rejects: bool = False) -> Any:
+    def finish(self, items: Iterable[Item], keep_empty_rejects: bool = False, columns: Sequence[str] = ()) -> Any:
         records, rejects = parted([*self._unreadable, *items])
         self._rejects_list.extend(rejects)
         if self._rejects_file and (rejects or keep_empty_rejects):
@@ -167,9 +167,9 @@ class Stage:
             where = f" in {self._rejects_file}" if self._rejects_file else ""
             log.warning(f"Set aside {counted(len(rejects), 'record')}{where}: {reasons}.")
         if self._output:
-            write_records(records, self._output)
+            write_records(records, self._output, columns)
             log.info(f"Wrote {counted(len(records), 'record')} to {self._output}.")
-        return held_like(self._data, records)
+        return held_like(self._data, records, columns)
 
 
 def step_options(options: dict[str, Any]) -> dict[str, Any]:

@@ -1,27 +1,22 @@
-"""Runs an NLI model on many pairs at once, and remembers its answers."""
+"""Runs an NLI model, or another that reads two texts, on many pairs at once, and remembers its answers."""
 
 import math
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import accumulate
 from typing import Any
 
+from tabletruth.core.batching import BATCH_TOKENS, Batcher
 from tabletruth.core.cache import ResultCache
 from tabletruth.core.errors import ModelError
-from tabletruth.core.models import Checkpoint, is_out_of_memory
+from tabletruth.core.models import Checkpoint
 
 Pair = tuple[str, str]  # premise and hypothesis
 
-# A CPU is as fast as it gets at about a thousand tokens, and larger batches only add padding.
-_BATCH_TOKENS = {"cpu": 1024, "mps": 8192, "cuda": 32768}
 
-
-class NliModel:
+class PairModel:
     def __init__(self, checkpoint: Checkpoint, batch_tokens: int | None = None) -> None:
         self.checkpoint = checkpoint
-        self._batch_tokens = batch_tokens or _BATCH_TOKENS[checkpoint.device_kind]
-        self.entailment = self._label_index("entail")
-        self.contradiction = self._label_index("contradict", "not_entail", "non_entail")
+        self._batches = Batcher(batch_tokens or BATCH_TOKENS[checkpoint.device_kind], checkpoint.device, "sentence")
         self._cache = ResultCache("nli", checkpoint.signature)
 
     @cached_property
@@ -41,35 +36,14 @@ class NliModel:
         encoded = self.checkpoint.tokenizer(*texts, truncation=True, max_length=self.max_tokens)
         inputs = {pair: {name: column[index] for name, column in encoded.items()} for index, pair in enumerate(todo)}
         lengths = {pair: len(inputs[pair]["input_ids"]) for pair in todo}
-        todo.sort(key=lengths.__getitem__, reverse=True)
-        tokens_done = [0, *accumulate(lengths[pair] for pair in todo)]
-        units_done = [units * tokens // tokens_done[-1] for tokens in tokens_done]
-        done = 0
-        while done < len(todo):
-            longest = lengths[todo[done]]
-            batch = todo[done : done + max(self._batch_tokens // longest, 1)]
-            try:
-                results = dict(zip(batch, self._forward([inputs[pair] for pair in batch]), strict=True))
-            except (RuntimeError, MemoryError) as error:
-                if not is_out_of_memory(error):
-                    raise
-                if len(batch) == 1:
-                    raise ModelError(f"{self.checkpoint.device} has too little memory for even one sentence") from error
-                self._batch_tokens = len(batch) // 2 * longest
-                continue
+        tokens, tokens_done, units_done = sum(lengths.values()), 0, 0
+        for results in self._batches(lengths, lambda batch: self._forward([inputs[pair] for pair in batch])):
             self._cache.save(results)
             found.update(results)
-            advance(units_done[done + len(batch)] - units_done[done])
-            done += len(batch)
+            tokens_done += sum(lengths[pair] for pair in results)
+            advance(step := units * tokens_done // tokens - units_done)
+            units_done += step
         return found
-
-    def probabilities(self, logits: list[float]) -> tuple[float, float, float]:
-        """Of entailment, neutral and contradiction. A model with two labels cannot tell the last two apart."""
-        weights = [math.exp(logit - max(logits)) for logit in logits]
-        entailment, contradiction = (weights[index] / sum(weights) for index in (self.entailment, self.contradiction))
-        if len(logits) == 2:
-            contradiction /= 2
-        return entailment, 1 - entailment - contradiction, contradiction
 
     def _forward(self, inputs: list[dict[str, list[int]]]) -> list[list[float]]:
         import torch
@@ -89,6 +63,21 @@ class NliModel:
         model = self.checkpoint.load(AutoModelForSequenceClassification)
         model.config.use_cache = False
         return model
+
+
+class NliModel(PairModel):
+    def __init__(self, checkpoint: Checkpoint, batch_tokens: int | None = None) -> None:
+        super().__init__(checkpoint, batch_tokens)
+        self.entailment = self._label_index("entail")
+        self.contradiction = self._label_index("contradict", "not_entail", "non_entail")
+
+    def probabilities(self, logits: list[float]) -> tuple[float, float, float]:
+        """Of entailment, neutral and contradiction. A model with two labels cannot tell the last two apart."""
+        weights = [math.exp(logit - max(logits)) for logit in logits]
+        entailment, contradiction = (weights[index] / sum(weights) for index in (self.entailment, self.contradiction))
+        if len(logits) == 2:
+            contradiction /= 2
+        return entailment, 1 - entailment - contradiction, contradiction
 
     def _label_index(self, *prefixes: str) -> int:
         labels: dict[str, str] = self.checkpoint.config.get("id2label") or {}

@@ -1,10 +1,14 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, and a folder by one job at a time."""
 
+import json
 import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+from tabletruth.core.errors import OutputError
 
 PathLike = str | os.PathLike[str]
 
@@ -20,3 +24,32 @@ def replaced_file(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_json(values: object, path: Path) -> None:
+    with replaced_file(path) as draft:
+        draft.write_text(json.dumps(values, indent=2) + "\n", encoding="utf-8", newline="\n")
+
+
+def read_marked(path: Path, format: str) -> dict[str, Any] | None:
+    """A JSON file of ours, which names its format; None for any other file, or none."""
+    try:
+        values = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+    return values if isinstance(values, dict) and values.get("format") == format else None
+
+
+@contextmanager
+def locked(folder: Path, job: str) -> Iterator[None]:
+    """Lets one job at a time write a folder. The lock lies beside it, and ends with its process."""
+    from filelock import FileLock, Timeout
+
+    path = folder.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(path.with_name(f".{path.name}.tabletruth-lock")).acquire(blocking=False)
+    except Timeout:
+        raise OutputError(f"{folder}: another {job} is writing it; wait for that one or use another -o") from None
+    with lock:
+        yield

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -78,6 +80,11 @@ class Checkpoint:
         name = Path(self.settings.model).resolve().name if self._is_local else self.settings.model
         return {"model": name, "revision": self.revision, "dtype": self.dtype, "device": self.device_kind}
 
+    @property
+    def label(self) -> str:
+        """Its part of a score's signature."""
+        return f"{self.signature['model']}|revision:{self.revision[:12]}|dtype:{self.dtype}"
+
     @cached_property
     def tokenizer(self) -> Any:
         from transformers import AutoTokenizer
@@ -85,16 +92,11 @@ class Checkpoint:
         # A "</s>" in a cell is text, not the end of the input.
         return self._from_pretrained(AutoTokenizer, split_special_tokens=True)
 
-    def load(self, model_class: Any) -> Any:
+    def load(self, model_class: Any, **options: Any) -> Any:
         import torch
-        from transformers.utils.logging import set_tqdm_hook
 
-        # Loading takes a moment, and its bar would break up ours. The download keeps its own.
-        hook = set_tqdm_hook(lambda bar, arguments, options: bar(*arguments, **options | {"disable": True}))
-        try:
-            model = self._from_pretrained(model_class, dtype=getattr(torch, self.dtype))
-        finally:
-            set_tqdm_hook(hook)
+        with without_bars():
+            model = self._from_pretrained(model_class, dtype=getattr(torch, self.dtype), **options)
         return model.to(self.device).eval().requires_grad_(False)
 
     def _from_pretrained(self, loader: Any, **options: Any) -> Any:
@@ -104,6 +106,18 @@ class Checkpoint:
             )
         except Exception as error:  # each file format and model class has errors of its own
             raise ModelError(f"model '{self.settings.model}' cannot be loaded: {first_line(error)}") from error
+
+
+@contextmanager
+def without_bars() -> Iterator[None]:
+    """Loading and saving take a moment, and their bars would break up ours. A download keeps its own."""
+    from transformers.utils.logging import set_tqdm_hook
+
+    hook = set_tqdm_hook(lambda bar, arguments, options: bar(*arguments, **options | {"disable": True}))
+    try:
+        yield
+    finally:
+        set_tqdm_hook(hook)
 
 
 def pick_device(wanted: str) -> str:

@@ -1,6 +1,6 @@
 """The one record that flows through every step."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
@@ -105,12 +105,15 @@ class Record:
         own["noise"] = [Noise(**each) for each in values["noise"]]
         return cls(**own)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The record as JSON-ready values, sharing its lists."""
+    def to_dict(self, columns: Sequence[str] = ()) -> dict[str, Any]:
+        """The record as JSON-ready values, sharing its lists. `columns` are moved out of `extra`, to the top."""
         values = _shallow_dict(self)
         values["source"] = _shallow_dict(self.source)
         values["verdicts"] = [_shallow_dict(verdict) for verdict in self.verdicts]
         values["noise"] = [_shallow_dict(change) for change in self.noise]
+        if columns:
+            values["extra"] = {key: value for key, value in self.extra.items() if key not in columns}
+            values |= {key: self.extra[key] for key in columns}
         return values
 
 

@@ -45,18 +45,20 @@ def features() -> Any:
     )
 
 
-def to_arrow(records: Sequence[Record], batch_size: int = 1000) -> Any:
+def to_arrow(records: Sequence[Record], columns: Sequence[str] = (), batch_size: int = 1000) -> Any:
     import pyarrow as pa
 
     schema = features().arrow_schema
+    for name in columns:
+        schema = schema.append(pa.field(name, pa.string()))
     batches = []
     for start in range(0, len(records), batch_size):
-        rows = [record.to_dict() for record in records[start : start + batch_size]]
-        columns = [
+        rows = [record.to_dict(columns) for record in records[start : start + batch_size]]
+        arrays = [
             [to_json(row[name]) for row in rows] if name in _JSON_FIELDS else [row[name] for row in rows]
             for name in schema.names
         ]
-        batches.append(pa.record_batch(columns, schema=schema))
+        batches.append(pa.record_batch(arrays, schema=schema))
     return pa.Table.from_batches(batches, schema)
 
 
@@ -65,11 +67,11 @@ def from_arrow(table: Any) -> list[Record]:
     return [Record.from_dict(row | {name: json.loads(row[name]) for name in _JSON_FIELDS}) for row in table.to_pylist()]
 
 
-def to_dataset(records: Sequence[Record]) -> Any:
+def to_dataset(records: Sequence[Record], columns: Sequence[str] = ()) -> Any:
     """A `datasets.Dataset` whose fingerprint is a hash of its rows."""
     from datasets import Dataset
 
-    table = to_arrow(records)
+    table = to_arrow(records, columns)
     content = hashlib.sha256()
     for batch in table.to_batches():
         content.update(batch.serialize())

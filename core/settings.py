@@ -2,8 +2,11 @@
 
 import codecs
 import re
+import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
+from importlib.resources import files
+from pathlib import Path
 from typing import Annotated, Any, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -54,3 +57,17 @@ class Settings(BaseModel):
             return str(section._suggestion(path[1:]))
         close = get_close_matches(path[0], cls.model_fields, n=1)
         return f"did you mean '{close[0]}'?" if close else f"the keys are {', '.join(cls.model_fields)}"
+
+
+def read_toml(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text("utf-8-sig"))
+    except OSError as error:
+        raise SettingsError(f"{file}: {error.strerror}") from error
+    except ValueError as error:
+        raise SettingsError(f"{file}: not a TOML file in UTF-8 ({error})") from error
+
+
+def shipped_files(kind: str) -> dict[str, Path]:
+    """The recipes or the grids that come with the package, by name."""
+    return {path.stem: path for path in sorted(Path(str(files("tabletruth.data")), kind).glob("*.toml"))}

@@ -32,6 +32,18 @@ Repair = Annotated[bool, Option("--repair", help="Cut bad clauses off, and top u
 Overrides = Annotated[str | None, Option(metavar="FILE", help="Your corrections of verdicts.")]
 Temperature = Annotated[float | None, Option(metavar="T", help="Sample at this, in place of greedy search.")]
 MaxWords = Annotated[int | None, Option(metavar="N", help="The longest summary (default 150).")]
+Subjective = Annotated[bool, Option("--subjective", help="Add judgement that fits the numbers.")]
+Endpoint = Annotated[str | None, Option(metavar="URL", help="An OpenAI-compatible server, up to /v1.")]
+KeyVariable = Annotated[str | None, Option(metavar="NAME", help="Holds its key (OPENAI_API_KEY).")]
+Shots = Annotated[int | None, Option(metavar="N", help="Examples from the train split, 0 to 7.")]
+Examples = Annotated[str | None, Option(metavar="INPUT", help="Where the shots come from.")]
+Concurrency = Annotated[int | None, Option(metavar="N", help="Requests at once (default 8).")]
+Timeout = Annotated[float | None, Option(metavar="S", help="Seconds to wait for a reply (default 120).")]
+Json = Annotated[bool, Option("--json", help="Print the figures as JSON.")]
+Predictions = Annotated[
+    list[str], Argument(metavar="PREDICTIONS...", help="Records with a `prediction`, a file for each system.")
+]
+PredictionColumn = Annotated[str | None, Option(metavar="NAME", help="The column that holds the prediction.")]
 Offline = Annotated[bool, Option("--offline", help="Scrape from the kept responses, and ask no site.")]
 Contact = Annotated[str | None, Option(metavar="TEXT", help="Your name and email address, for the User-Agent.")]
 

@@ -1,6 +1,5 @@
 """Annotators mark each other's texts, and Ta2TS's measure joins those marks with BERTScore."""
 
-import re
 from collections.abc import Mapping
 from itertools import permutations
 from pathlib import Path
@@ -8,18 +7,18 @@ from statistics import fmean, harmonic_mean
 from typing import Any
 
 from tabletruth.builders.annotation.task import Returned, answers
-from tabletruth.builders.annotation.workbook import table_text, write_workbook
+from tabletruth.builders.annotation.workbook import mark_in, table_text, write_workbook
 from tabletruth.core.errors import InputError, OutputError
 from tabletruth.core.hashing import digest
 from tabletruth.core.record import Record
 from tabletruth.core.similarity import BertScore
+from tabletruth.core.text import aligned
 
 _GUIDELINES = (
     "Each row of the sheet Marks has a table, and a text that someone else wrote about it.",
     "Mark the text from 1 (worst) to 10 (best), for whether its facts are right and its judgements fit the numbers.",
     "You may sort and filter the rows. Leave the column key as it is, and return the file as .xlsx.",
 )
-_MARK = re.compile(r"(\d\d?(?:[.,]\d+)?)(?:\s*/\s*10)?")
 
 
 def export_marks(folder: Path, records: Mapping[str, Record]) -> dict[str, int]:
@@ -34,11 +33,11 @@ def export_marks(folder: Path, records: Mapping[str, Record]) -> dict[str, int]:
     }
     if not any(rows.values()):
         raise InputError(f"{folder}: no text of the overlap has come back, so there is nothing to mark")
-    if marked := [rater for rater, own in answers(folder, returned.plan, "key", "mark").items() if own]:
+    if marked := [rater for rater, own in _marks(folder, returned).items() if own]:
         raise OutputError(f"{folder}: {marked[0]} has given marks already; move those workbooks out first")
     for rater, own in rows.items():
-        header = ["key", "title", "table", "text", "mark"]
-        write_workbook(folder / f"{rater}.marks.xlsx", rater, _GUIDELINES, "Marks", [header, *own])
+        header, choices = ["key", "title", "table", "text", "mark"], {"mark": list(map(str, range(1, 11)))}
+        write_workbook(folder / f"{rater}.marks.xlsx", rater, _GUIDELINES, "Marks", [header, *own], choices)
     return {rater: len(own) for rater, own in rows.items()}
 
 
@@ -47,7 +46,7 @@ def agreement(folder: Path, bert_score: BertScore) -> dict[str, Any]:
     from sacrebleu import BLEU
 
     returned = Returned(folder)
-    marks, bleu = answers(folder, returned.plan, "key", "mark"), BLEU(max_ngram_order=2)
+    marks, bleu = _marks(folder, returned), BLEU(max_ngram_order=2)
     pairs: list[dict[str, Any]] = []
     for rater, author in permutations(returned.texts, 2):
         own, theirs = returned.texts[rater], returned.texts[author]
@@ -75,10 +74,12 @@ def agreement_lines(result: Mapping[str, Any]) -> list[str]:
 
     columns = ("rater", "author", "texts", "marks", "mark", "bertscore", "agreement", "bleu2")
     rows = [list(columns), *([shown(pair[name]) for name in columns] for pair in result["pairs"])]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     signatures = [f"{name}: {signature}" for name, signature in result["signatures"].items()]
-    return [*table, "", f"mean agreement: {shown(result['agreement'])}", *signatures]
+    return [*aligned(rows), "", f"mean agreement: {shown(result['agreement'])}", *signatures]
+
+
+def _marks(folder: Path, returned: Returned) -> dict[str, dict[str, str]]:
+    return answers(folder, returned.plan.assigned, returned.plan.tables, "key", "mark")
 
 
 def _to_mark(returned: Returned, rater: str) -> dict[str, tuple[str, str]]:
@@ -92,7 +93,6 @@ def _to_mark(returned: Returned, rater: str) -> dict[str, tuple[str, str]]:
 
 
 def _mark(rater: str, key: str, text: str) -> float:
-    found = _MARK.fullmatch(text)
-    if not found or not 1 <= (mark := float(found[1].replace(",", "."))) <= 10:
+    if (mark := mark_in(text, 10)) is None:
         raise InputError(f"{rater}'s mark for {key} is '{text}'; it should be a number from 1 to 10")
     return mark

@@ -2,18 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, NonNegativeInt, field_validator
+from pydantic import AfterValidator, Field, NonNegativeInt
 
 from tabletruth.builders.annotation.workbook import filled_in, table_digest, table_text, write_workbook
 from tabletruth.builders.output.folder import ANNOTATION_PLAN
 from tabletruth.builders.output.record_files import write_records
 from tabletruth.builders.writers.describe import with_new_text
 from tabletruth.core.errors import InputError, OutputError, SettingsError
+from tabletruth.core.files import write_json
 from tabletruth.core.hashing import fraction
 from tabletruth.core.record import Record
 from tabletruth.core.settings import Listed, Settings
@@ -30,21 +31,23 @@ _GUIDELINES = (
 )
 
 
+def _can_name_files(names: tuple[str, ...]) -> tuple[str, ...]:
+    if not all(re.fullmatch(r"\w[\w '-]{0,60}", name) for name in names):
+        raise ValueError("should be names of letters, digits, spaces and hyphens, parted by commas")
+    if len({name.casefold() for name in names}) < len(names):
+        raise ValueError("each should have a name of their own")
+    return names
+
+
+Annotators = Annotated[tuple[str, ...], Field(min_length=1), Listed, AfterValidator(_can_name_files)]
+
+
 class ExportSettings(Settings):
-    annotators: Annotated[tuple[str, ...], Listed] = Field(min_length=1)
+    annotators: Annotators
     overlap: NonNegativeInt | None = None
     max_words: Annotated[int, Field(ge=1)] = 150
     guidelines: str | None = None
     seed: int = 0
-
-    @field_validator("annotators")
-    @classmethod
-    def _can_name_files(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        if not all(re.fullmatch(r"\w[\w '-]{0,60}", name) for name in names):
-            raise ValueError("should be names of letters, digits, spaces and hyphens, parted by commas")
-        if len({name.casefold() for name in names}) < len(names):
-            raise ValueError("each should have a name of their own")
-        return names
 
 
 @dataclass(frozen=True)
@@ -68,9 +71,13 @@ class Plan:
         return plan
 
 
-def export(records: Sequence[Record], folder: Path, settings: ExportSettings) -> Plan:
+def check_empty(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise OutputError(f"{folder}: is not empty, and may hold people's work; use a new folder")
+
+
+def export(records: Sequence[Record], folder: Path, settings: ExportSettings) -> Plan:
+    check_empty(folder)
     names = settings.annotators
     # Ta2TS shared 100 of 3,849.
     overlap = min(100, len(records) // 10) * (len(names) > 1) if settings.overlap is None else settings.overlap
@@ -91,7 +98,7 @@ def export(records: Sequence[Record], folder: Path, settings: ExportSettings) ->
     tables = {record.id: table_digest(table_text(record)) for record in records}
     plan = Plan(assigned, [record.id for record in shared], settings.max_words, tables)
     write_records(records, folder / TABLES)
-    (folder / ANNOTATION_PLAN).write_text(json.dumps(asdict(plan), indent=2) + "\n", encoding="utf-8")
+    write_json(asdict(plan), folder / ANNOTATION_PLAN)
     return plan
 
 
@@ -105,18 +112,20 @@ def _guidelines(settings: ExportSettings) -> list[str]:
         raise InputError(f"{settings.guidelines}: is not a text file in UTF-8 ({error})") from error
 
 
-def answers(folder: Path, plan: Plan, key: str, answer: str) -> dict[str, dict[str, str]]:
+def answers(
+    folder: Path, annotators: Iterable[str], tables: Mapping[str, str], key: str, answer: str
+) -> dict[str, dict[str, str]]:
     """By annotator and key, from all the folder's workbooks: a filled copy may lie beside the empty one."""
-    found: dict[str, dict[str, str]] = {name: {} for name in plan.assigned}
+    found: dict[str, dict[str, str]] = {name: {} for name in annotators}
     names = {name.casefold(): name for name in found}
-    tables = set(plan.tables.values())
+    digests = set(tables.values())
     books = (
         each for each in folder.rglob("*") if each.suffix.lower() in (".xlsx", ".xlsm") and each.name[0] not in "~."
     )
     for path in sorted(books):
         annotator, given = filled_in(path, key, answer)
         for row, text, table in given:
-            if table in tables and table != plan.tables.get(row, table):
+            if table in digests and table != tables.get(row, table):
                 raise InputError(f"{path}: the id {row} stands beside another table; sort whole rows, not one column")
             if annotator.casefold() not in names:
                 raise InputError(f"{path}: is not the workbook of {' or '.join(found)}; move it out, or rename it")
@@ -130,7 +139,7 @@ class Returned:
 
     def __init__(self, folder: Path) -> None:
         self.plan = Plan.of(folder)
-        self.texts = answers(folder, self.plan, "id", "summary")
+        self.texts = answers(folder, self.plan.assigned, self.plan.tables, "id", "summary")
         known = {key for own in self.plan.assigned.values() for key in own}
         for name, own in self.texts.items():
             if stray := sorted(own.keys() - known):

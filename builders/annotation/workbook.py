@@ -2,8 +2,9 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from tabletruth.builders.readers.values import as_text
@@ -18,7 +19,7 @@ from tabletruth.core.text import column_key, fold
 
 GUIDELINES = "Guidelines"
 _ANNOTATOR = "Annotator"
-_WIDTHS = {"id": 14, "key": 14, "title": 30, "table": 110, "summary": 70, "text": 70, "mark": 8}
+_WIDTHS = {"id": 14, "key": 14, "title": 30, "table": 110, "summary": 70, "text": 70}
 _CELL_LIMIT = 32_000  # Excel's is 32,767 characters
 _ROW_LIMIT = 409  # points
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -45,11 +46,17 @@ def table_text(record: Record) -> str:
 
 
 def write_workbook(
-    path: Path, annotator: str, guidelines: Sequence[str], sheet: str, rows: Sequence[Sequence[str]]
+    path: Path,
+    annotator: str,
+    guidelines: Sequence[str],
+    sheet: str,
+    rows: Sequence[Sequence[str]],
+    choices: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
-    """The first row names the columns, and the last column is the one to fill in."""
+    """The first row names the columns, and those with `choices`, or else the last, are to be filled in."""
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.worksheet.datavalidation import DataValidation
 
     book = Workbook()
     book.remove(book.worksheets[0])
@@ -71,11 +78,16 @@ def write_workbook(
                 elif target is work and rows[0][column - 1] == "table":
                     cell.font = fixed
                     work.row_dimensions[number].height = min(max(12.5 * (text.count("\n") + 2), 150), _ROW_LIMIT)
-                elif target is work and column == len(line):
-                    cell.fill, cell.number_format = yellow, "General" if rows[0][-1] == "mark" else "@"
+                elif target is work and rows[0][column - 1] in (choices or rows[0][-1:]):
+                    cell.fill, cell.number_format = yellow, "General" if choices else "@"
     notes.column_dimensions["A"].width = 120
-    for letter, name in zip("ABCDEFGH", rows[0], strict=False):
-        work.column_dimensions[letter].width = _WIDTHS[name]
+    for letter, name in zip(ascii_uppercase, rows[0], strict=False):
+        work.column_dimensions[letter].width = _WIDTHS.get(name, len(name) + 4)
+        if choices and name in choices and len(rows) > 1:
+            listed = f'"{",".join(choices[name])}"'
+            work.add_data_validation(
+                DataValidation(type="list", formula1=listed, sqref=f"{letter}2:{letter}{len(rows)}")
+            )
     work.freeze_panes, work.auto_filter.ref = "A2", work.dimensions
     with replaced_file(path) as draft:
         book.save(draft)
@@ -87,6 +99,12 @@ def filled_in(path: Path, key: str, answer: str) -> tuple[str, list[Answer]]:
     first = as_text(book[GUIDELINES]["A1"].value, "a cell") if GUIDELINES in book else ""
     annotator = first.partition(f"{_ANNOTATOR}: ")[2].strip() or path.name.partition(".")[0]
     return annotator, [pair for sheet in book.worksheets for pair in _answers(path, sheet, key, answer)]
+
+
+def mark_in(text: str, top: int) -> float | None:
+    """A mark from 1 to `top`, typed as `4`, `4,5` or `4/5`; None for anything else."""
+    found = re.fullmatch(rf"(\d\d?(?:[.,]\d+)?)(?:\s*/\s*{top})?", text)
+    return mark if found and 1 <= (mark := float(found[1].replace(",", "."))) <= top else None
 
 
 def table_digest(text: str) -> str:

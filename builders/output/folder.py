@@ -1,6 +1,5 @@
 """Replaces a build folder whole or not at all, and never a folder that is not a build."""
 
-import json
 import os
 import re
 import shutil
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletruth.core.errors import OutputError
+from tabletruth.core.files import locked, read_marked
 from tabletruth.core.hashing import file_digest
 
 MANIFEST = "manifest.json"
@@ -26,11 +26,7 @@ _LITTER = re.compile(r"cache-.*\.arrow|tmp\w{8}|\.DS_Store|Thumbs\.db|desktop\.i
 
 def read_manifest(folder: Path) -> dict[str, Any] | None:
     """The folder's manifest, or None where the folder is not one of our builds."""
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-    except (OSError, ValueError):
-        return None
-    return manifest if isinstance(manifest, dict) and manifest.get("format") == FORMAT else None
+    return read_marked(folder / MANIFEST, FORMAT)
 
 
 def is_build(folder: Path) -> bool:
@@ -47,23 +43,12 @@ class BuildFolder:
         self.path = path.expanduser().resolve()
         if Path.cwd().is_relative_to(self.path):
             raise OutputError(f"{path}: a build replaces its whole folder, so it cannot be the current one; use -o DIR")
-        self._new, self._old, self._lock = (
-            self.path.with_name(f".{self.path.name}.tabletruth-{role}") for role in ("new", "old", "lock")
-        )
+        self._new, self._old = (self.path.with_name(f".{self.path.name}.tabletruth-{role}") for role in ("new", "old"))
 
     @contextmanager
     def replaced(self) -> Iterator[Path]:
         """Gives an empty folder beside this one, which takes its place if the block ends without an error."""
-        from filelock import FileLock, Timeout
-
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self._lock).acquire(blocking=False)
-        except Timeout:
-            raise OutputError(
-                f"{self._given}: another build is writing it; wait for that one or use another -o"
-            ) from None
-        with lock:
+        with locked(self._given.expanduser(), "build"):
             self._finish_swap()
             self._check_replaceable()
             self._new.mkdir()

@@ -26,58 +26,64 @@ def check_writable(path: Path) -> None:
     probe.unlink(missing_ok=True)
 
 
-def write_records(records: Sequence[Record], path: Path) -> None:
+def write_records(records: Sequence[Record], path: Path, columns: Sequence[str] = ()) -> None:
+    """`columns` are texts in `extra` that get a column of their own."""
     with replaced_file(path) as draft:
-        _WRITERS[path.suffix.lower()](records, draft)
+        _WRITERS[path.suffix.lower()](records, draft, columns)
 
 
 def write_rejects(rejects: Iterable[Reject], path: Path) -> None:
     with replaced_file(path) as draft:
-        _write_json_lines(rejects, draft)
+        _write_lines((reject.to_dict() for reject in rejects), draft)
 
 
-def _write_json_lines(items: Iterable[Record | Reject], path: Path) -> None:
+def _write_lines(rows: Iterable[dict[str, Any]], path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(_json_line(item) + "\n" for item in items)
+        file.writelines(_json_line(row) + "\n" for row in rows)
 
 
-def _write_json(records: Sequence[Record], path: Path) -> None:
-    path.write_text("[\n" + ",\n".join(map(_json_line, records)) + "\n]\n", encoding="utf-8", newline="\n")
+def _write_json_lines(records: Sequence[Record], path: Path, columns: Sequence[str]) -> None:
+    _write_lines((record.to_dict(columns) for record in records), path)
 
 
-def _json_line(item: Record | Reject) -> str:
+def _write_json(records: Sequence[Record], path: Path, columns: Sequence[str]) -> None:
+    lines = (_json_line(record.to_dict(columns)) for record in records)
+    path.write_text("[\n" + ",\n".join(lines) + "\n]\n", encoding="utf-8", newline="\n")
+
+
+def _json_line(row: dict[str, Any]) -> str:
     # `str.splitlines` takes these three for line ends, and JSON does not escape them.
-    line = json_bytes(item.to_dict()).decode()
+    line = json_bytes(row).decode()
     return line.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
 
 
-def _write_csv(records: Sequence[Record], path: Path) -> None:
+def _write_csv(records: Sequence[Record], path: Path, columns: Sequence[str]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         # Quoting all keeps a semicolon or a leading space inside its cell, whatever opens the file.
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-        writer.writerow(FIELDS)
-        writer.writerows(map(_csv_cell, record.to_dict().values()) for record in records)
+        writer.writerow([*FIELDS, *columns])
+        writer.writerows(map(_csv_cell, record.to_dict(columns).values()) for record in records)
 
 
 def _csv_cell(value: Any) -> str:
     return "" if value is None else escape_formula(value) if isinstance(value, str) else to_json(value)
 
 
-def _write_parquet(records: Sequence[Record], path: Path) -> None:
+def _write_parquet(records: Sequence[Record], path: Path, columns: Sequence[str]) -> None:
     import pyarrow.parquet as pq
 
-    pq.write_table(to_arrow(records), path, row_group_size=10_000)
+    pq.write_table(to_arrow(records, columns), path, row_group_size=10_000)
 
 
-def _write_arrow(records: Sequence[Record], path: Path) -> None:
+def _write_arrow(records: Sequence[Record], path: Path, columns: Sequence[str]) -> None:
     import pyarrow as pa
 
-    table = to_arrow(records)
+    table = to_arrow(records, columns)
     with pa.ipc.new_stream(str(path), table.schema) as stream:
         stream.write_table(table)
 
 
-_WRITERS: dict[str, Callable[[Sequence[Record], Path], None]] = {
+_WRITERS: dict[str, Callable[[Sequence[Record], Path, Sequence[str]], None]] = {
     ".jsonl": _write_json_lines,
     ".json": _write_json,
     ".parquet": _write_parquet,

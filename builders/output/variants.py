@@ -10,14 +10,14 @@ from tabletruth.core.record import STANDARD_SPLITS, TRAIN, Record
 from tabletruth.core.schema import to_dataset
 
 
-def dataset_dict(records: Sequence[Record]) -> Any:
+def dataset_dict(records: Sequence[Record], columns: Sequence[str] = ()) -> Any:
     """The records by split. A split without rows is left out, since it would break its whole config."""
     from datasets import DatasetDict
 
     by_split: dict[str, list[Record]] = {name: [] for name in STANDARD_SPLITS}
     for record in records:
         by_split.setdefault(record.split or TRAIN, []).append(record)
-    return DatasetDict({name: to_dataset(rows) for name, rows in by_split.items() if rows})
+    return DatasetDict({name: to_dataset(rows, columns) for name, rows in by_split.items() if rows})
 
 
 def save_variant(records: Sequence[Record], folder: Path) -> dict[str, Any]:

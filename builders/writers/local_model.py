@@ -5,9 +5,9 @@ from typing import Any
 
 from tabletruth.builders.writers.prompt import Messages, Reply, token_limit
 from tabletruth.builders.writers.settings import DescribeSettings
-from tabletruth.core.errors import ModelError
+from tabletruth.core.batching import Batcher
 from tabletruth.core.hashing import fraction
-from tabletruth.core.models import Checkpoint, is_out_of_memory
+from tabletruth.core.models import Checkpoint
 
 _BATCH_TOKENS = {"cpu": 6_000, "mps": 12_000, "cuda": 48_000}
 _LONGEST_PROMPT = 8192
@@ -23,26 +23,15 @@ class LocalModel:
     def replies(self, prompts: Sequence[Messages]) -> Iterator[tuple[int, Reply]]:
         encoded = {index: self._fitted(prompt) for index, prompt in enumerate(prompts)}
         yield from ((index, Reply(problem="it is too long")) for index, tokens in encoded.items() if not tokens)
-        waiting = sorted((index for index in encoded if encoded[index]), key=lambda index: -len(encoded[index]))
-        if not waiting:
+        lengths = {index: len(tokens) + self._new_tokens for index, tokens in encoded.items() if tokens}
+        if not lengths:
             return
         from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
         model = self._checkpoint.load(AutoModelForSeq2SeqLM if self._has_encoder else AutoModelForCausalLM)
-        room = _BATCH_TOKENS[self._checkpoint.device_kind]
-        while waiting:
-            batch = waiting[: max(room // (len(encoded[waiting[0]]) + self._new_tokens), 1)]
-            try:
-                replies = self._generated(model, [encoded[index] for index in batch])
-            except (RuntimeError, MemoryError) as error:
-                if not is_out_of_memory(error):
-                    raise
-                if len(batch) == 1:
-                    raise ModelError(f"{self._checkpoint.device} has too little memory for even one prompt") from error
-                room //= 2
-                continue
-            del waiting[: len(batch)]
-            yield from zip(batch, replies, strict=True)
+        batches = Batcher(_BATCH_TOKENS[self._checkpoint.device_kind], self._checkpoint.device, "prompt")
+        for replies in batches(lengths, lambda batch: self._generated(model, [encoded[index] for index in batch])):
+            yield from replies.items()
 
     def _fitted(self, prompt: Messages) -> list[int]:
         """The prompt with as many shots as fit; nothing if the table alone does not."""

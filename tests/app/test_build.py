@@ -9,7 +9,8 @@ from helpers import RAIN, numbered, read_lines, record, run, write, write_lines
 
 from tabletruth import TabletruthError, build, convert
 from tabletruth.builders.output.folder import file_hashes
-from tabletruth.recipe import Recipe, load_recipe, shipped_recipes
+from tabletruth.core.settings import shipped_files
+from tabletruth.recipe import Recipe, load_recipe
 
 
 def rows(variant, folder="out"):
@@ -95,7 +96,7 @@ def test_a_bad_recipe_is_named(text, cause):
 
 
 def test_the_shipped_recipes():
-    recipes = {name: load_recipe(path, [], {}) for name, path in shipped_recipes().items()}
+    recipes = {name: load_recipe(path, [], {}) for name, path in shipped_files("recipes").items()}
     assert recipes.keys() == {
         "autochart-noisy",
         "autochart-style",

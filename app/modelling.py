@@ -1,0 +1,109 @@
+"""The public functions that train a model on a build, and generate with it."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tabletruth.builders.output.build import Build
+from tabletruth.builders.output.folder import is_build
+from tabletruth.builders.writers.settings import DescribeSettings
+from tabletruth.containers import is_path
+from tabletruth.core.errors import InputError, OutputError, SettingsError
+from tabletruth.core.files import PathLike
+from tabletruth.core.record import SPLIT_NAMES, TEST, Record
+from tabletruth.experiments.examples import Examples
+from tabletruth.experiments.generation import BeamSearch, GenerateSettings
+from tabletruth.experiments.model_folder import fold_folder, read_note
+from tabletruth.experiments.presets import TrainSettings
+from tabletruth.experiments.prompting import prompted
+from tabletruth.experiments.systems import PREDICTION
+from tabletruth.experiments.training import train_model
+from tabletruth.stages import Stage, step_options
+
+
+def train(
+    build: PathLike,
+    output: PathLike | None = None,
+    *,
+    variant: str | None = None,
+    fold: int | str | None = None,
+    **options: Any,
+) -> list[dict[str, Any]]:
+    """Fine-tunes a T5 on a variant, and returns each model's note. With `fold="all"` there is one for each fold."""
+    opened = Build(build)
+    settings, examples = TrainSettings.parse(_as_text(options)), Examples(opened)
+    variant = variant or ("clean" if "clean" in opened.variant_names else examples.fullest)
+    name = "-".join([opened.folder.resolve().name, variant, *([] if fold in (None, "all") else [f"fold-{fold}"])])
+    folder = outside(opened, output or Path("models", name))
+    notes = []
+    for each in examples.folds(fold):
+        path = fold_folder(folder, each) if fold == "all" else folder
+        note = train_model(examples.of(variant, each), settings, path, variant=variant, fold=each)
+        notes.append(note | {"path": str(path)})
+    return notes
+
+
+def generate(
+    data: Any,
+    output: PathLike | None = None,
+    *,
+    writer: str | None = None,
+    split: str | None = None,
+    skip_bad: bool = False,
+    **options: Any,
+) -> Any:
+    """Gives each record of the test split a `prediction`, by beam search or, with `writer="llm"`, by prompting."""
+    own = _as_text(step_options(options))
+    if writer not in (None, "llm") or not own.get("model"):
+        raise SettingsError("give --model a folder that `train` wrote or, with --writer llm, a model to prompt")
+    stage = Stage(data, output, options, skip_bad)
+    if writer:
+        prompting = DescribeSettings.parse(own | {"writer": writer})
+        records = _chosen(everything := stage.read(), split)
+        return stage.finish(with_predictions(records, prompted(records, everything, prompting)), columns=[PREDICTION])
+    settings, predicted = GenerateSettings.parse(own), []
+    by_fold = sorted(path for path in Path(settings.model).glob("fold-*") if read_note(path))
+    for model in list(map(str, by_fold)) or [settings.model]:
+        search = BeamSearch(settings.model_copy(update={"model": model}))
+        fold = (read_note(Path(model)) or {"plan": {}})["plan"].get("fold")
+        if fold is not None and is_path(data) and is_build(Path(data).expanduser()):
+            examples = Examples(Build(data))
+            records = examples.of(options.get("config") or examples.fullest, fold)
+        elif by_fold:
+            raise InputError(f"{settings.model}: has a model for each fold; give their build, or one such as {model}")
+        else:
+            records = stage.read()
+        predicted += searched(search, _chosen(records, split))
+    return stage.finish(predicted, columns=[PREDICTION])
+
+
+def searched(search: BeamSearch, records: Sequence[Record]) -> list[Record]:
+    records = search.inputs(records)
+    return with_predictions(records, search.texts([record.input for record in records]))
+
+
+def with_predictions(records: Sequence[Record], texts: Sequence[str]) -> list[Record]:
+    return [replace(each, extra=each.extra | {PREDICTION: text}) for each, text in zip(records, texts, strict=True)]
+
+
+def outside(build: Build, output: PathLike) -> Path:
+    if (path := Path(output).expanduser()).resolve().is_relative_to(build.folder.resolve()):
+        raise OutputError(f"{output}: is inside the build, which a rebuild replaces; use another -o")
+    return path
+
+
+def _as_text(options: dict[str, Any]) -> dict[str, Any]:
+    return {key: os.path.expanduser(value) if is_path(value) else value for key, value in options.items()}
+
+
+def _chosen(records: list[Record], split: str | None) -> list[Record]:
+    """By default the test split, or all records where they have no split."""
+    present = dict.fromkeys(record.split for record in records if record.split)
+    if split == "all" or not (split or present):
+        return records
+    wanted = SPLIT_NAMES.get((split or TEST).lower(), split)
+    if wanted not in present:
+        raise InputError(f"no record is in the split '{wanted}'; give --split one of {', '.join([*present, 'all'])}")
+    return [record for record in records if record.split == wanted]
