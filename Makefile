@@ -22,7 +22,7 @@ lint: install
 
 .venv/.dependencies: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev,experiments]' 'setuptools>=77'
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev,experiments,ray]' 'setuptools>=77'
 	touch $@
 
 # mypy can follow only a strict editable install, which links file by file and so is redone when a folder changes.

@@ -10,7 +10,7 @@ from tabletruth.core.progress import log
 from tabletruth.core.record import Record
 from tabletruth.core.similarity import BertScore, BertScoreSettings
 from tabletruth.core.text import counted
-from tabletruth.stages import Stage, step_options
+from tabletruth.stage import Stage, step_options
 
 
 def annotate_export(data: Any, folder: PathLike, *, skip_bad: bool = False, **options: Any) -> dict[str, list[str]]:

@@ -15,7 +15,7 @@ from tabletruth.core.progress import log
 from tabletruth.core.record import Record
 from tabletruth.core.sentences import sentence_spans
 from tabletruth.core.text import counted, fold
-from tabletruth.stages import Stage, step_options
+from tabletruth.stage import Stage, step_options
 
 _REAL = (*GOOD, *BAD, IGNORED)
 

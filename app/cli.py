@@ -4,6 +4,8 @@ import gc
 import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -38,14 +40,30 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
+@contextmanager
+def _saying_how_to_resume(command: str | None) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        kept = {"train": "the last checkpoint", "experiment": "the finished runs", "scrape": "the kept responses"}
+        start = kept.get(command or "", "the model results and responses that were kept")
+        print(
+            f"\nStopped; earlier output is as it was. Run the same command again to resume from {start}.",
+            file=sys.stderr,
+        )
+        raise
+
+
 @app.callback()
 def _start(
+    context: typer.Context,
     version: Annotated[bool, Option("--version", callback=_print_version, help="Print the version.")] = False,
     quiet: Annotated[bool, Option("--quiet", "-q", help="Show warnings and errors only.")] = False,
 ) -> None:
     log = logging.getLogger("tabletruth")
     log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.WARNING if quiet else logging.INFO)
+    context.with_resource(_saying_how_to_resume(context.invoked_subcommand))
 
 
 def main() -> None:

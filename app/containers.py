@@ -3,10 +3,11 @@
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from tabletruth.builders.output.folder import ANNOTATION_PLAN
-from tabletruth.builders.output.variants import dataset_dict
+from tabletruth.builders.output.variants import by_split
 from tabletruth.builders.readers import described, read
 from tabletruth.builders.readers.files import numbered_rows, read_file
 from tabletruth.builders.readers.reading import Item, Reading
@@ -36,21 +37,21 @@ def settled(data: Any) -> Any:
     return list(data)
 
 
-def items_in(data: Any, reading: Reading) -> list[Item]:
+def items_in(data: Any, reading: Reading) -> Iterable[Item]:
     if is_path(data):
         return _read_annotated(reading) if (reading.path / ANNOTATION_PLAN).is_file() else read(reading)
     parts = data.items() if is_dataset_dict(data) else [(None, data)]
     reading.note_splits(split for split, _ in parts)
-    items: list[Item] = []
-    for split, part in parts:
-        rows = numbered_rows(_rows(part), split or "the data")
-        items += read_rows(rows, reading, SPLIT_NAMES.get(split or "", split))
-    return list(described(items, reading))
+    items = (
+        read_rows(numbered_rows(_rows(part), split or "the data"), reading, SPLIT_NAMES.get(split or "", split))
+        for split, part in parts
+    )
+    return described(chain.from_iterable(items), reading)
 
 
 def held_like(data: Any, records: list[Record], columns: Sequence[str] = ()) -> Any:
     if is_dataset_dict(data):
-        return dataset_dict(records, columns)
+        return type(data)({name: to_dataset(own, columns) for name, own in by_split(records).items()})
     if _is_a(data, "datasets", "Dataset"):
         return to_dataset(records, columns)
     if _is_a(data, "pandas", "DataFrame"):

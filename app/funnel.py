@@ -1,46 +1,52 @@
-"""Counts what goes into and comes out of each step, and keeps what it set aside."""
+"""Counts what goes into and comes out of each step, and says it in words."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+from tabletruth.builders.keys import Keys
 from tabletruth.cleaning.noise.settings import NoiseSettings
-from tabletruth.cleaning.overrides import OVERRIDE
-from tabletruth.core.record import Record, Reject, parted
+from tabletruth.core.record import Record, Reject
 from tabletruth.core.text import counted
 
 
 class Funnel:
-    def __init__(self) -> None:
+    def __init__(self, set_aside: Callable[[Reject], None]) -> None:
+        self.set_aside = set_aside
         self.steps: list[dict[str, Any]] = []
-        self.rejects: dict[str, list[Reject]] = {}
+        self.examples: dict[tuple[str, str], tuple[str, str]] = {}  # by step and reason, the first's name and message
 
-    def count(self, step: str, given: int, items: Iterable[Record | Reject], **figures: Any) -> list[Record]:
-        """Notes a step's result, and returns the records that go on."""
-        records, rejects = parted(items)
-        if len(records) + len(rejects) != given:
-            raise AssertionError(f"step {step} took {given} records and gave back {len(records) + len(rejects)}")
-        reasons = dict(Counter(reject.reason for reject in rejects).most_common())
-        self.steps.append(
-            {"step": step, "in": given, "out": len(records), "rejected": len(rejects), "reasons": reasons, **figures}
-        )
-        if rejects:
-            self.rejects[step] = rejects
-        return records
+    def passed(
+        self, step: str, items: Iterable[Record | Reject], figures: Callable[[], Mapping[str, Any]] = dict
+    ) -> Iterator[Record]:
+        """The records that go on. The step is noted, with its `figures`, once they all have."""
+        reasons: Counter[str] = Counter()
+        count = 0
+        for item in items:
+            if isinstance(item, Record):
+                count += 1
+                yield item
+            else:
+                reasons[item.reason] += 1
+                name = item.record.id if item.record else item.place
+                self.examples.setdefault((step, item.reason), (str(name), item.message))
+                self.set_aside(item)
+        self.note(step, count, reasons, **figures())
 
+    def weighed(self, step: str, records: list[Keys]) -> list[Keys]:
+        """Notes a step that worked on keys, and returns those that go on. Their rejects are written later."""
+        reasons: Counter[str] = Counter()
+        for record in records:
+            if cause := record.set_aside:
+                reasons[cause.reason] += 1
+                self.examples.setdefault((step, cause.reason), (record.id, cause.message))
+        self.note(step, len(records) - reasons.total(), reasons)
+        return [record for record in records if not record.set_aside]
 
-def changed_count(records: Sequence[Record], results: Sequence[Record]) -> int:
-    """A step hands on the very record that it left alone."""
-    return sum(before is not after for before, after in zip(records, results, strict=True))
-
-
-def cleaning_figures(cleaned: Sequence[Record]) -> dict[str, int]:
-    verdicts = [verdict for record in cleaned for verdict in record.verdicts]
-    repairs = Counter(verdict.repair for verdict in verdicts if verdict.repair)
-    kept = sum(verdict.keep and not verdict.repair for verdict in verdicts)
-    figures = {"sentences": len(verdicts) - repairs["added"], "sentences_kept": kept}
-    repairs += Counter("overridden" for verdict in verdicts if verdict.reason == OVERRIDE)
-    return figures | {f"sentences_{repair}": count for repair, count in repairs.items()}
+    def note(self, step: str, count: int, reasons: Counter[str] | None = None, **figures: Any) -> None:
+        reasons = reasons or Counter()
+        counts = {"in": count + reasons.total(), "out": count, "rejected": reasons.total()}
+        self.steps.append({"step": step, **counts, "reasons": dict(reasons.most_common()), **figures})
 
 
 def cleaning_note(figures: Mapping[str, Any]) -> str:

@@ -20,7 +20,7 @@ from tabletruth.experiments.presets import TrainSettings
 from tabletruth.experiments.prompting import prompted
 from tabletruth.experiments.systems import PREDICTION
 from tabletruth.experiments.training import train_model
-from tabletruth.stages import Stage, step_options
+from tabletruth.stage import Stage, step_options
 
 
 def train(

@@ -1,7 +1,8 @@
 """Reads or scrapes each input of a recipe, and says for the manifest what it was."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from tabletruth.builders.readers import described
@@ -22,39 +23,38 @@ class Inputs:
         for index, each in enumerate(settings):
             if each.synthetic and isinstance(self._given[index], str) and not self._given[index]:
                 self._given[index] = list(synthetic_charts(each.synthetic, each.synthetic_seed))
-        self._scraped: dict[int, list[Item]] = {}
+        self._scraped: dict[int, dict[str, Any]] = {}
 
-    def items(self) -> list[Item]:
-        # Files come first: a wrong path should not cost a crawl.
-        read = {
-            index: items_in(data, reading)
+    def items(self) -> Iterator[Item]:
+        streams = {
+            index: iter(items_in(data, reading))
             for index, (data, reading) in enumerate(zip(self._given, self._readings, strict=True))
             if not self._settings[index].scrape
         }
+        # Each file is opened first: a wrong path should cost neither a crawl nor the reading of the others.
+        read = {index: chain(list(islice(stream, 1)), stream) for index, stream in streams.items()}
         if scrapes := {index: each for index, each in enumerate(self._settings) if each.scrape}:
             from tabletruth.scrapers.crawl import Crawl
             from tabletruth.scraping import tables_found
 
             for (index, settings), found in zip(scrapes.items(), Crawl(list(scrapes.values())).run(), strict=True):
                 tables = described(tables_found(found, settings), self._readings[index])
-                self._scraped[index] = [
-                    replace(each, step="read") if isinstance(each, Reject) else each for each in tables
-                ]
-        items = [item for _, own in sorted((read | self._scraped).items()) for item in own]
-        if not items:
+                items = [replace(each, step="read") if isinstance(each, Reject) else each for each in tables]
+                read[index], self._scraped[index] = chain(items), _of_scrape(settings.scrape, items)
+        all_items = chain.from_iterable(read[index] for index in sorted(read))
+        if (first := next(all_items, None)) is None:
             raise InputError("the input holds no records")
-        return items
+        return chain([first], all_items)
 
     def described(self, public: list[dict[str, Any]]) -> list[dict[str, Any]]:
         """`public` has each input's settings without local paths."""
         return [
-            _of_scrape(each["scrape"], self._scraped[index])
-            if index in self._scraped
-            else {"path": each["path"], "formats": sorted(reading.layouts), "sha256": reading.sha256}
+            self._scraped.get(index)
+            or {"path": each["path"], "formats": sorted(reading.layouts), "sha256": reading.sha256}
             for index, (each, reading) in enumerate(zip(public, self._readings, strict=True))
         ]
 
 
-def _of_scrape(source: str, items: list[Item]) -> dict[str, Any]:
+def _of_scrape(source: str | None, items: list[Item]) -> dict[str, Any]:
     records, failed = parted(items)
     return {"scrape": source, "failed": len(failed), "sha256": digest(*((each.id, each.rows) for each in records))}

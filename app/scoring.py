@@ -15,7 +15,7 @@ from tabletruth.experiments.ratings.sheets import RateSettings, export_sheets, r
 from tabletruth.experiments.ratings.statistics import summary
 from tabletruth.experiments.scoring import scored
 from tabletruth.experiments.systems import Systems, lined_up
-from tabletruth.stages import Stage, step_options
+from tabletruth.stage import Stage, step_options
 
 
 def score(

@@ -14,7 +14,7 @@ from tabletruth.core.errors import OutputError, ScrapeError
 from tabletruth.core.files import PathLike
 from tabletruth.core.memory import rare_collections
 from tabletruth.core.progress import log
-from tabletruth.core.record import Record, Reject, parted
+from tabletruth.core.record import Record, Reject
 from tabletruth.core.text import counted
 from tabletruth.scrapers.crawl import Crawl, Found
 from tabletruth.scrapers.registry import load_source, source_names
@@ -41,12 +41,12 @@ def scrape(
         if is_among and path.suffix.lower() == ".json":
             raise OutputError(f"{output}: would be among the saved pages; write it somewhere else")
         check_writable(path)
-    records, failed = parted(with_unique_ids(tables_found(crawl.run()[0], settings)))
+    found, failed = with_unique_ids(tables_found(crawl.run()[0], settings))
     if failures is not None:
         failures += failed
-    if not records:
+    if not found:
         raise ScrapeError(_failures_line(failed))
-    records = list(Linearize(LinearizeSettings())(records))
+    records = list(Linearize(LinearizeSettings())(found))
     if path:
         write_records(records, path)
         log.info(f"Wrote {counted(len(records), 'table')} to {path}.")

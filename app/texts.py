@@ -1,14 +1,18 @@
 """The steps of a build that work on text: the writer, and each variant."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from tabletruth.builders.extend import EarlierBuild
 from tabletruth.builders.writers.describe import Describe
+from tabletruth.cleaning.cleaner import Clean
 from tabletruth.cleaning.noise.step import AddNoise
 from tabletruth.cleaning.overrides import OVERRIDE
 from tabletruth.core.errors import InputError, SettingsError
 from tabletruth.core.record import Record, Reject
-from tabletruth.funnel import Funnel, changed_count, cleaning_figures, noise_shortfall
+from tabletruth.core.spool import Spool
+from tabletruth.funnel import Funnel, noise_shortfall
 from tabletruth.recipe import Recipe
 from tabletruth.stages import cleaner
 
@@ -16,8 +20,7 @@ _EMPTIED = "every sentence was dropped"
 
 
 class Texts:
-    def __init__(self, recipe: Recipe, funnel: Funnel, earlier: list[Record] | None) -> None:
-        """`earlier` are the records of a build that is being extended."""
+    def __init__(self, recipe: Recipe, funnel: Funnel, earlier: EarlierBuild | None) -> None:
         self._recipe, self._funnel, self._earlier = recipe, funnel, earlier
         self._describe = Describe(recipe.describe) if recipe.describe.writer else None
         needs_cleaner = "clean" in recipe.variants or recipe.describe.writer == "llm"
@@ -31,47 +34,45 @@ class Texts:
         steps = {"describe": self._describe, "clean": self._clean, **noises}
         return {name: step.signature for name, step in steps.items() if step}
 
-    def described(self, records: list[Record]) -> list[Record]:
-        if not self._describe:
+    def described(self, records: Iterable[Record]) -> Iterable[Record]:
+        if not (step := self._describe):
             return records
-        written = list(self._describe(records, self._earlier or ()))
-        figures = {"written": changed_count(records, written)}
+        given, figures = Spool(records), {}
+        written: Iterable[Record] = step(given, self._earlier.records if self._earlier else ())
         if self._clean and self._recipe.describe.writer == "llm":  # a model's draft reaches no variant unchecked
-            drafts = [index for index, each in enumerate(written) if each is not records[index]]
-            checked = list(self._clean(written[index] for index in drafts))
-            figures |= cleaning_figures(checked)
-            for index, record in zip(drafts, checked, strict=True):
+            written = Spool(written)
+            drafts = [index for index, each in enumerate(given) if step.wants(each) and each != written[index]]
+            for index, record in zip(drafts, self._clean([written[index] for index in drafts]), strict=True):
                 written[index] = replace(record, references=[record.summary] if record.has_text else record.references)
+            figures = self._clean.figures
         items = (each if each.has_text else _without_text(each) for each in written)
-        return self._funnel.count("describe", len(records), items, **figures)
+        return self._funnel.passed("describe", items, lambda: {"written": step.written, **figures})
 
-    def corrected(self, earlier: EarlierBuild) -> list[Record]:
-        """Its records that the overrides name, or once named."""
-        if self._clean and self._recipe.clean.overrides and "clean" in self._recipe.variants:
-            return earlier.reopened(self._clean.overrides.ids, OVERRIDE)
-        return []
-
-    def variants(self, original: list[Record], corrected: list[Record]) -> dict[str, list[Record]]:
-        """`corrected` are records of an earlier build that are cleaned again."""
-        variants = {"original": original} if "original" in self._recipe.variants else {}
+    def variants(self, original: Sequence[Record]) -> Iterator[tuple[str, Iterable[Record]]]:
+        """Each variant's new records, which are made as they are read."""
         for step in self._noises.values():
             if self._earlier is None and not any(map(step.settings.touches, original)):
                 raise SettingsError(f"noise.splits: no record is in {' or '.join(step.settings.splits or ['a split'])}")
+        if "original" in self._recipe.variants:
+            yield "original", original
         if self._clean and "clean" in self._recipe.variants:
-            cleaned = list(self._clean([*corrected, *original]))
+            yield "clean", self._cleaned(self._clean, original)
             self._clean.overrides.warn_of_unused()
-            items = (each if each.has_text else Reject("clean", "emptied", _EMPTIED, each) for each in cleaned)
-            variants["clean"] = self._funnel.count("clean", len(cleaned), items, **cleaning_figures(cleaned))
         for name, step in self._noises.items():
-            noisy = list(step(original))
-            figures = step.figures(original, noisy)
+            noisy, figures = step(original)
             # A few added records say little of a share.
             if (shortfall := noise_shortfall(figures, step.settings)) and (
                 self._earlier is None or figures["chosen"] > 20
             ):
                 raise InputError(f"{name}: {shortfall}")
-            variants[name] = self._funnel.count(_step_of(name), len(original), noisy, **figures)
-        return variants
+            yield name, self._funnel.passed(_step_of(name), noisy, figures.copy)
+
+    def _cleaned(self, step: Clean, records: Sequence[Record]) -> Iterator[Record]:
+        """The earlier records that the overrides name, or once named, are cleaned again."""
+        if self._earlier and self._recipe.clean.overrides:
+            records = Spool(chain(self._earlier.reopened(step.overrides.ids, OVERRIDE), records))
+        items = (each if each.has_text else Reject("clean", "emptied", _EMPTIED, each) for each in step(records))
+        return self._funnel.passed("clean", items, lambda: step.figures)
 
 
 def _step_of(variant: str) -> str:

@@ -1,81 +1,97 @@
 """Adds new records to an earlier build, whose own records stay as they are."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from tabletruth.builders.groups import group_keys
+from tabletruth.builders.keys import Cause, Keys
 from tabletruth.builders.output.build import Build
-from tabletruth.builders.readers import with_unique_ids
+from tabletruth.builders.output.verify import changed_files
+from tabletruth.builders.readers import renamed
 from tabletruth.builders.split import most_held_out
 from tabletruth.core.errors import InputError
-from tabletruth.core.hashing import file_digest
-from tabletruth.core.identity import table_key
+from tabletruth.core.files import replaced_file
+from tabletruth.core.hashing import bytes_digest, digest
 from tabletruth.core.progress import log
-from tabletruth.core.record import Record, Reject
+from tabletruth.core.record import Record
+from tabletruth.core.spool import Spool
 from tabletruth.core.text import fold
 
 STEP = "extend"
 
 
 class EarlierBuild:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, keys_of: Callable[[Record], Keys]) -> None:
         self._build = build = Build(folder)
         self.manifest = build.manifest
         self._reopened: set[str] = set()
-        for name, sha256 in self.manifest["files"].items():
-            path = folder / name
-            if name.endswith(".arrow") and not (path.is_file() and file_digest(path) == sha256):
-                raise InputError(f"{path}: is missing or not as it was built, so the build cannot be extended")
-        self.variants = {name: build.records(name) for name in build.variant_names}
-        by_id = {record.id: record for records in reversed(self.variants.values()) for record in records}
-        self.records = self.variants.get("original") or list(by_id.values())
+        if changed := next((name for name in changed_files(build) if name.endswith(".arrow")), None):
+            raise InputError(f"{folder / changed}: is missing or not as it was built, so the build cannot be extended")
+        self.records: Spool[Record] = Spool()
+        self._keys: list[Keys] = []
+        self._known: dict[str, str] = {}
+        seen: set[str] = set()
+        for record in chain(*map(build.stream, ["original"] if self._has("original") else build.variant_names)):
+            if record.id not in seen:
+                seen.add(record.id)
+                self.records.append(record)
+                self._keys.append(keys := keys_of(record))
+                for name in _names(record, keys):
+                    self._known.setdefault(name, record.id)
 
-    def unseen(self, records: Iterable[Record]) -> Iterator[Record | Reject]:
-        """Sets aside each table that the build has under that title or with that text."""
-        known = {key: record.id for record in reversed(self.records) for key in _keys(record)}
-        items: list[Record | Reject] = []
-        for record in records:
-            old = next((known[key] for key in _keys(record) if key in known), None)
-            items.append(
-                Reject(STEP, "already_built", f"its table is in the build, as {old}", record) if old else record
-            )
-        return iter(with_unique_ids([*self.records, *items])[len(self.records) :])
+    def variant(self, name: str) -> Iterator[Record]:
+        """The records that it keeps."""
+        records = self._build.stream(name) if self._has(name) else ()
+        return (record for record in records if name != "clean" or record.id not in self._reopened)
 
-    def regrouped(self, records: list[Record], group_by: Sequence[str]) -> list[Record]:
+    def note_if_built(self, record: Record, keys: Keys) -> None:
+        """Sets aside a table that the build has under that title or with that text."""
+        if old := next(filter(None, map(self._known.get, _names(record, keys))), None):
+            keys.set_aside = Cause(STEP, "already_built", f"its table is in the build, as {old}")
+
+    def rename(self, records: list[Keys]) -> None:
+        """Gives a new record another id, where an old one has its own."""
+        new = [*self._keys, *(record for record in records if not record.set_aside)]
+        for index, name in renamed([record.id for record in new]).items():
+            new[index].id = name
+
+    def regroup(self, records: list[Keys], by_entity: bool) -> None:
         """A new record joins its group's split, whatever the seed and the ratios are now."""
-        keys = group_keys([*self.records, *records], group_by)
-        settled = most_held_out(zip(keys, self.records, strict=False))
-        return [
-            replace(record, split=settled[key].split, fold=settled[key].fold) if key in settled else record
-            for record, key in zip(records, keys[len(self.records) :], strict=True)
-        ]
+        groups = group_keys([*self._keys, *records], by_entity)
+        settled = most_held_out(zip(groups, self._keys, strict=False))
+        for record, group in zip(records, groups[len(self._keys) :], strict=True):
+            if group in settled:
+                record.split, record.fold = settled[group].split, settled[group].fold
 
     def reopened(self, ids: set[str], reason: str) -> list[Record]:
         """Takes these records out of `clean`, with all that have a verdict for `reason`, and gives their originals."""
-        if "original" not in self.variants:
+        if not self._has("original"):
             log.warning("The build has no original variant, so overrides reach only its new records.")
             return []
         emptied = (each for each in self._build.rejects() if each["step"] == "clean")
         ids = ids | {each["id"] for each in emptied if any(one["reason"] == reason for one in each["verdicts"])}
-        ids |= {
-            each.id for each in self.variants.get("clean", []) if any(one.reason == reason for one in each.verdicts)
-        }
+        ids |= {each.id for each in self.variant("clean") if any(one.reason == reason for one in each.verdicts)}
         self._reopened = ids
-        self.variants["clean"] = [record for record in self.variants.get("clean", []) if record.id not in ids]
         return [record for record in self.records if record.id in ids]
 
     def carry_rejects(self, folder: Path) -> None:
         """Puts the earlier rejects before the new ones, but for those that hold nothing of their own."""
-        for old in self._build.reject_files():
-            if old.stem != STEP:
-                new = folder / old.name
-                lines = [line for line in old.read_bytes().splitlines() if self._still_holds(json.loads(line))]
-                lines += new.read_bytes().splitlines() if new.exists() else []
-                if lines:
-                    new.write_bytes(b"".join(line + b"\n" for line in dict.fromkeys(lines)))
+        for old in (path for path in self._build.reject_files() if path.stem != STEP):
+            new, written = folder / old.name, set()
+            new.touch()
+            with replaced_file(new) as draft, draft.open("wb") as file, old.open("rb") as olds, new.open("rb") as news:
+                for line in chain((line for line in olds if self._still_holds(json.loads(line))), news):
+                    if (key := bytes_digest(line)) not in written:
+                        written.add(key)
+                        file.write(line)
+            if not written:
+                new.unlink()
+
+    def _has(self, variant: str) -> bool:
+        return variant in self._build.variant_names
 
     def _still_holds(self, reject: dict[str, Any]) -> bool:
         is_failed_target = reject["step"] == "read" and reject["reason"] != "unreadable"
@@ -88,7 +104,6 @@ class EarlierBuild:
         return [*self.manifest.get("earlier", []), own]
 
 
-def _keys(record: Record) -> list[tuple[str, str]]:
+def _names(record: Record, keys: Keys) -> list[str]:
     """Two stations may have one forecast, and then they are two records."""
-    table = table_key(record)
-    return [(table, fold(text).casefold()) for text in (record.title, *record.references[:1])]
+    return [digest(keys.table, fold(text).casefold())[:32] for text in (record.title, *record.references[:1])]

@@ -1,15 +1,14 @@
 """Sets aside sparse and repeated tables."""
 
 import re
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pydantic import NonNegativeInt, model_validator
 
+from tabletruth.builders.keys import Cause, Keys
 from tabletruth.builders.split import most_held_out
 from tabletruth.core.cells import is_missing, is_number, is_zero
-from tabletruth.core.identity import example_key
-from tabletruth.core.record import Record, Reject
+from tabletruth.core.record import Record
 from tabletruth.core.settings import Settings, Share
 from tabletruth.core.text import counted
 
@@ -38,28 +37,25 @@ class Filter:
         names = "|".join(map(re.escape, settings.zero_words)) or "(?!)"
         self._zero_is_data = re.compile(rf"(?<![a-z])(?:{names})", re.IGNORECASE)
 
-    def __call__(self, records: Iterable[Record]) -> Iterator[Record | Reject]:
-        items = [self._checked(record) for record in records]
-        if not self._settings.duplicates:
-            yield from items
-            return
-        keys = [example_key(item) if isinstance(item, Record) else "" for item in items]
+    def __call__(self, records: list[Keys]) -> None:
+        """Sets aside those with a `fault`, and then the duplicates."""
+        for record in records:
+            record.set_aside = record.fault
+        sound = [record for record in records if not record.fault] if self._settings.duplicates else []
         # Of several copies the held-out one stays, so that a published test set keeps its records.
-        kept = most_held_out((key, item) for key, item in zip(keys, items, strict=True) if isinstance(item, Record))
-        for key, item in zip(keys, items, strict=True):
-            if isinstance(item, Record) and kept[key] is not item:
-                yield Reject("filter", "duplicate", f"same table and text as {kept[key].id}", item)
-            else:
-                yield item
+        kept = most_held_out((record.example, record) for record in sound)
+        for record in sound:
+            if (keeper := kept[record.example]) is not record:
+                record.set_aside = Cause("filter", "duplicate", f"same table and text as {keeper.id}")
 
-    def _checked(self, record: Record) -> Record | Reject:
+    def fault(self, record: Record) -> Cause | None:
         if record.has_table:
             fault = self._size_fault(record) or self._sparsity_fault(record)
         else:
             fault = None if record.input.strip() else ("too_few_rows", "has no table")
         if not fault and self._needs_text and not record.has_text:
             fault = "no_text", "has no summary"
-        return Reject("filter", *fault, record) if fault else record
+        return Cause("filter", *fault) if fault else None
 
     def _size_fault(self, record: Record) -> tuple[str, str] | None:
         rows, columns = sum(map(any, record.rows)), len(record.header)

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from tabletruth.core.identity import table_key
-from tabletruth.core.record import Record
+from tabletruth.builders.keys import Keys
 from tabletruth.core.text import fold
 
 
-def group_keys(records: Sequence[Record], group_by: Sequence[str]) -> list[str]:
+def group_keys(records: Sequence[Keys], by_entity: bool = True) -> list[str]:
     """One key a record. Records with equal tables, or with the same company, team or the like, get the same."""
     parents: dict[str, str] = {}
 
@@ -17,10 +16,9 @@ def group_keys(records: Sequence[Record], group_by: Sequence[str]) -> list[str]:
             key = parents[key]
         return key
 
-    tables = [f"table {table_key(record)}" for record in records]
-    for record, table in zip(records, tables, strict=True):
-        if entity := record.context_value(*group_by):
+    for record in records if by_entity else ():
+        if record.entity:
             # "entity" sorts before "table", so a group keeps its key, and its split, as it gains tables.
-            first, second = sorted([root(f"entity {fold(entity).casefold()}"), root(table)])
+            first, second = sorted([root(f"entity {fold(record.entity).casefold()}"), root(f"table {record.table}")])
             parents[second] = first
-    return [root(table) for table in tables]
+    return [root(f"table {record.table}") for record in records]

@@ -1,7 +1,10 @@
 """Counts the sentences that rest on something which the model will not see in `input`."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
+from typing import Any
 
 from tabletruth.builders.inputs import LinearizeSettings
 from tabletruth.core.errors import ModelError, first_line
@@ -9,7 +12,10 @@ from tabletruth.core.models import model_file
 from tabletruth.core.progress import log
 from tabletruth.core.record import Record
 from tabletruth.core.sentences import sentence_spans
+from tabletruth.core.spool import windows
 from tabletruth.core.text import content_words, fold
+
+_OF_LENGTH = ("inputs_over_limit", "hidden_by_length")
 
 
 class HiddenEvidence:
@@ -17,54 +23,63 @@ class HiddenEvidence:
         self._settings = settings
         if "tokenizer" in settings.model_fields_set:
             model_file(settings.tokenizer, "tokenizer.json")  # a wrong name should stop the build before its work
+        self._counts = dict.fromkeys(["sentences", "hidden_by_style", *_OF_LENGTH], 0)
+        self._lacks_tokenizer = False
 
-    def __call__(self, records: Sequence[Record]) -> dict[str, int | None]:
+    def __call__(self, records: Iterable[Record]) -> dict[str, int | None]:
+        deque(self.watched(records), maxlen=0)
+        return self.figures
+
+    def watched(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Hands them on, and counts them into `figures`."""
+        for window in windows(records, 2000):
+            self._count(window)
+            yield from window
+
+    @property
+    def figures(self) -> dict[str, int | None]:
+        return {**self._counts, **dict.fromkeys(_OF_LENGTH if self._lacks_tokenizer else ())}
+
+    def _count(self, records: Sequence[Record]) -> None:
         """A sentence counts when it uses a word or number that its table has and the visible input lacks."""
-        visible = self._visible_lengths(records)
-        sentences = by_style = by_length = 0
+        visible, counts = self._visible_lengths(records), self._counts
+        counts["inputs_over_limit"] += len(visible)
         for index, record in enumerate(records):
             spans = sentence_spans(record)
-            sentences += len(spans)
+            counts["sentences"] += len(spans)
             left_out = _left_out_by_style(record)
             cut_off: set[str] = set()
-            if visible and index in visible:
+            if index in visible:
                 cut_off = content_words(record.input) - content_words(record.input[: visible[index]])
             for start, end in spans if left_out or cut_off else ():
                 used = content_words(record.summary[start:end])
-                by_style += bool(used & left_out)
-                by_length += bool(used & cut_off)
-        return {
-            "sentences": sentences,
-            "hidden_by_style": by_style,
-            "inputs_over_limit": None if visible is None else len(visible),
-            "hidden_by_length": None if visible is None else by_length,
-        }
+                counts["hidden_by_style"] += bool(used & left_out)
+                counts["hidden_by_length"] += bool(used & cut_off)
 
-    def _visible_lengths(self, records: Sequence[Record]) -> dict[int, int] | None:
-        """For each input over the limit, the number of its characters that fit; None if that cannot be told."""
+    def _visible_lengths(self, records: Sequence[Record]) -> dict[int, int]:
+        """For each input over the limit, the number of its characters that fit."""
         limit = self._settings.max_tokens
         # No token is shorter than a byte, so most inputs need no tokenizer.
         long = [index for index, record in enumerate(records) if limit and len(record.input.encode()) + 2 > limit]
-        if not long:
+        if not long or (tokenizer := self._tokenizer) is None:
             return {}
+        room = max(limit - tokenizer.num_special_tokens_to_add(False), 0)
+        encodings = tokenizer.encode_batch([records[index].input for index in long], add_special_tokens=False)
+        return {index: each.offsets[room][0] for index, each in zip(long, encodings, strict=True) if len(each) > room}
+
+    @cached_property
+    def _tokenizer(self) -> Any:
         from tokenizers import Tokenizer
 
         try:
             tokenizer = Tokenizer.from_file(str(model_file(self._settings.tokenizer, "tokenizer.json")))
         except ModelError as error:
             log.warning(f"Inputs were not checked against the length limit: {first_line(error)}.")
+            self._lacks_tokenizer = True
             return None
         tokenizer.no_padding()
         tokenizer.no_truncation()
-        room = max(limit - tokenizer.num_special_tokens_to_add(False), 0)
-        lengths = {}
-        for start in range(0, len(long), 256):
-            batch = long[start : start + 256]
-            encodings = tokenizer.encode_batch([records[index].input for index in batch], add_special_tokens=False)
-            for index, encoding in zip(batch, encodings, strict=True):
-                if len(encoding) > room:
-                    lengths[index] = encoding.offsets[room][0]
-        return lengths
+        return tokenizer
 
 
 def _left_out_by_style(record: Record) -> set[str]:

@@ -1,6 +1,5 @@
 """Mends text that was decoded with the wrong encoding before it reached us, and shortens it where a paper did."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal
 
@@ -20,16 +19,14 @@ class Mend:
     def __init__(self, settings: MendSettings) -> None:
         self._settings = settings
 
-    def __call__(self, records: Iterable[Record]) -> Iterator[Record]:
-        return map(self._mend, records)
-
-    def _mend(self, record: Record) -> Record:
+    def __call__(self, record: Record) -> Record:
+        """The very same record where there is nothing to mend."""
         fields, mended = self._settings.fields, record
         if "title" in fields:
             mended = replace(mended, title=_fixed(record.title))
         if "cells" in fields:
             mended = replace(mended, header=_all_fixed(record.header), rows=[_all_fixed(row) for row in record.rows])
-        if mended != record or ("cells" in fields and not record.has_table):
+        if (mended is not record and mended != record) or ("cells" in fields and not record.has_table):
             mended = replace(mended, input=_fixed(record.input))
         # Verdicts and noise point into the text by offset, so such a text stays as it is.
         if not record.verdicts and not record.noise:
@@ -37,7 +34,7 @@ class Mend:
                 mended = _with_fixed_text(mended)
             if self._settings.max_sentences:
                 mended = _shortened(mended, self._settings.max_sentences)
-        return record if mended == record else mended
+        return record if mended is record or mended == record else mended
 
 
 def _with_fixed_text(record: Record) -> Record:

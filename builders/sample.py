@@ -1,12 +1,9 @@
 """Draws a seeded sample of a fixed size."""
 
-from collections.abc import Iterable, Iterator
-
 from pydantic import PositiveInt
 
+from tabletruth.builders.keys import Cause, Keys
 from tabletruth.core.hashing import fraction
-from tabletruth.core.identity import example_key
-from tabletruth.core.record import Record, Reject
 from tabletruth.core.settings import Settings
 
 
@@ -19,11 +16,10 @@ class Sample:
     def __init__(self, settings: SampleSettings) -> None:
         self._settings = settings
 
-    def __call__(self, records: Iterable[Record]) -> Iterator[Record | Reject]:
+    def __call__(self, records: list[Keys]) -> None:
         # Drawn by content, so that neither the order nor the names of the input files matter.
-        records = list(records)
-        draws = [fraction("sample", self._settings.seed, example_key(record)) for record in records]
-        chosen = set(sorted(range(len(records)), key=draws.__getitem__)[: self._settings.size])
-        message = f"not in the sample of {len(chosen):,}"
-        for index, record in enumerate(records):
-            yield record if index in chosen else Reject("sample", "not_sampled", message, record)
+        drawn = sorted(records, key=lambda record: fraction("sample", self._settings.seed, record.example))
+        size = self._settings.size or len(records)
+        cause = Cause("sample", "not_sampled", f"not in the sample of {size:,}")
+        for record in drawn[size:]:
+            record.set_aside = cause

@@ -2,21 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from datetime import date
 from importlib.resources import files
+from itertools import repeat
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, TypeAdapter, model_validator
 
 from tabletruth.builders.groups import group_keys
+from tabletruth.builders.keys import Cause, Keys
 from tabletruth.core.errors import InputError, SettingsError, first_line
 from tabletruth.core.hashing import fraction
-from tabletruth.core.identity import table_key
 from tabletruth.core.progress import log
-from tabletruth.core.record import SPLIT_NAMES, STANDARD_SPLITS, TEST, TRAIN, VALIDATION, Record, Reject
+from tabletruth.core.record import SPLIT_NAMES, STANDARD_SPLITS, TEST, TRAIN, VALIDATION, Record
 from tabletruth.core.settings import Listed, Settings
 
 _ENTITY_KEYS = ("company", "team", "district", "place", "competition")
@@ -61,11 +61,12 @@ class SplitSettings(Settings):
         return self
 
 
-def most_held_out(keyed: Iterable[tuple[str, Record]]) -> dict[str, Record]:
+def most_held_out(keyed: Iterable[tuple[str, Keys]]) -> dict[str, Keys]:
     """Of the records that share a key, the one that stays: the most held-out, and of those the first."""
-    keepers: dict[str, Record] = {}
+    keepers: dict[str, Keys] = {}
     for key, record in keyed:
-        if _held_out_rank(record.split) > _held_out_rank(keepers.setdefault(key, record).split):
+        keeper = keepers.setdefault(key, record)
+        if keeper is not record and _held_out_rank(record.split) > _held_out_rank(keeper.split):
             keepers[key] = record
     return keepers
 
@@ -81,17 +82,27 @@ class Split:
         self._given: set[str | None] = set()
         self.method = settings.method
 
-    def mark_given(self, records: list[Record]) -> list[Record]:
+    def keys(self, record: Record) -> Keys:
+        keys = Keys.of(record)
+        keys.entity = record.context_value(*self._settings.group_by)
+        if self.method == "date":
+            keys.day = _day(record.context_value(self._settings.date_key) or record.source.time or "")
+        return keys
+
+    def mark_given(self, records: list[Keys]) -> None:
         """Settles the method and notes given splits. It comes before the filter, which keeps held-out copies."""
         if self.method == "ids":
-            records = [replace(record, split=self._listed.get(record.id)) for record in records]
+            for record in records:
+                record.split = self._listed.get(record.id)
         given = {record.split for record in records}
         if self.method == "auto":
             self.method = "given" if None not in given and TRAIN in given and len(given) > 1 else "ratios"
             if self.method == "ratios" and given != {None}:
                 log.info("The input's split is not complete, so a new one is made; --split given keeps what there is.")
         if self.method not in {"given", "ids"}:
-            return [replace(record, split=None) if record.split else record for record in records]
+            for record in records:
+                record.split = None
+            return
         if given == {None} and self.method == "ids":
             raise InputError(
                 f"none of the input's ids (such as {records[0].id}) is listed in '{self._settings.ids}'; "
@@ -99,67 +110,60 @@ class Split:
             )
         if given == {None}:
             raise InputError("the input gives no record a split; use --split ratios")
-        for record in records:
+        for record in {record.split: record for record in reversed(records)}.values():
             if record.split and (not re.fullmatch(r"\w+", record.split, re.ASCII) or record.split == "all"):
                 raise InputError(
                     f"record {record.id}: `datasets` cannot load a split named '{record.split}'; "
                     "use letters, digits and _ (and not 'all')"
                 )
         self._given = set(self._listed.values()) or given
-        return records
 
-    def __call__(self, records: Iterable[Record]) -> Iterator[Record | Reject]:
-        records = list(records)
-        if self.method == "date":
-            return self._by_date(records)
-        if self.method == "kfold":
-            return map(self._in_fold, records, self._draws(records))
+    def __call__(self, records: list[Keys]) -> None:
         shares = dict(zip(STANDARD_SPLITS, self._settings.ratios, strict=True))
-        if self.method == "ratios":
-            return (
-                replace(each, split=_drawn(shares, draw))
-                for each, draw in zip(records, self._draws(records), strict=True)
-            )
-        # Records that the given split leaves out fill the splits that it lacks, train always among them.
-        shares = {name: share for name, share in shares.items() if name == TRAIN or name not in self._given}
-        left_out = [record for record in records if not record.split]
-        draws = iter(self._draws(left_out) if len(shares) > 1 else [0.0] * len(left_out))
-        return _without_leaks(
-            [each if each.split else replace(each, split=_drawn(shares, next(draws))) for each in records]
-        )
+        if self.method == "date":
+            self._by_date(records)
+        elif self.method == "kfold":
+            for record, draw in zip(records, self._draws(records), strict=True):
+                record.fold, record.split = self._in_fold(draw)
+        elif self.method == "ratios":
+            self._draw_splits(records, shares)
+        else:
+            # Records that the given split leaves out fill the splits that it lacks, train always among them.
+            shares = {name: share for name, share in shares.items() if name == TRAIN or name not in self._given}
+            self._draw_splits([record for record in records if not record.split], shares)
+            _set_leaks_aside(records)
 
-    def _draws(self, records: list[Record]) -> list[float]:
+    def _draw_splits(self, records: list[Keys], shares: Mapping[str, float]) -> None:
+        for record, draw in zip(records, self._draws(records) if len(shares) > 1 else repeat(0), strict=False):
+            record.split = _drawn(shares, draw)
+
+    def _draws(self, records: list[Keys]) -> list[float]:
         group_by = self._settings.group_by
-        chosen = group_by and group_by != _ENTITY_KEYS
-        if chosen and records and not any(record.context_value(*group_by) for record in records):
+        if group_by and group_by != _ENTITY_KEYS and records and not any(record.entity for record in records):
             raise SettingsError(f"split.group_by: no record has {' or '.join(group_by)} in its context or columns")
-        return [fraction("split", self._settings.seed, key) for key in group_keys(records, group_by)]
+        return [fraction("split", self._settings.seed, key) for key in group_keys(records)]
 
-    def _in_fold(self, record: Record, draw: float) -> Record:
+    def _in_fold(self, draw: float) -> tuple[int, str]:
         """The chosen fold is the test split; validation is the stretch of hashes after it."""
         settings = self._settings
         fold = int(draw * settings.folds)
         past_test = (draw - (settings.fold + 1) / settings.folds) % 1
         in_validation = past_test < settings.ratios[1] / sum(settings.ratios)
-        return replace(
-            record, fold=fold, split=TEST if fold == settings.fold else VALIDATION if in_validation else TRAIN
-        )
+        return fold, TEST if fold == settings.fold else VALIDATION if in_validation else TRAIN
 
-    def _by_date(self, records: list[Record]) -> Iterator[Record | Reject]:
+    def _by_date(self, records: list[Keys]) -> None:
         """A table that recurs goes to its latest split, so that nothing held out is trained on."""
-        key = self._settings.date_key
-        days = [_day(record.context_value(key) or record.source.time or "") for record in records]
-        tables = [table_key(record) for record in records]
         latest: dict[str, date] = {}
-        for table, day in zip(tables, days, strict=True):
-            latest[table] = max(day or date.min, latest.get(table, date.min))
+        for record in records:
+            latest[record.table] = max(record.day or date.min, latest.get(record.table, date.min))
         starts = {TEST: self._settings.test_from, VALIDATION: self._settings.validation_from}
-        for record, table, day in zip(records, tables, days, strict=True):
-            if day is None:
-                yield Reject("split", "no_date", f"its '{key}' is not a date such as 2024-06-01", record)
+        undated = Cause("split", "no_date", f"its '{self._settings.date_key}' is not a date such as 2024-06-01")
+        for record in records:
+            if record.day is None:
+                record.set_aside = undated
             else:
-                split = next((name for name, start in starts.items() if start and latest[table] >= start), TRAIN)
-                yield replace(record, split=split)
+                day = latest[record.table]
+                record.split = next((name for name, start in starts.items() if start and day >= start), TRAIN)
 
 
 def _drawn(shares: Mapping[str, float], draw: float) -> str:
@@ -170,15 +174,11 @@ def _drawn(shares: Mapping[str, float], draw: float) -> str:
     return TRAIN
 
 
-def _without_leaks(records: list[Record]) -> Iterator[Record | Reject]:
-    tables = [table_key(record) for record in records]
-    keepers = most_held_out(zip(tables, records, strict=True))
-    for table, record in zip(tables, records, strict=True):
-        keeper = keepers[table]
-        if record.split == keeper.split:
-            yield record
-        else:
-            yield Reject("split", "leak", f"its table is also in {keeper.split}, as {keeper.id}", record)
+def _set_leaks_aside(records: list[Keys]) -> None:
+    keepers = most_held_out((record.table, record) for record in records)
+    for record in records:
+        if record.split != (keeper := keepers[record.table]).split:
+            record.set_aside = Cause("split", "leak", f"its table is also in {keeper.split}, as {keeper.id}")
 
 
 def _day(text: str) -> date | None:

@@ -1,30 +1,30 @@
 """The cleaning step: a method judges each sentence, and the summary keeps those that pass."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress
-from typing import Annotated, Any, Literal
+from operator import itemgetter
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
 from tabletruth.cleaning.hybrid import NOT_ENGLISH, HybridMethod
 from tabletruth.cleaning.nli import NliModel
-from tabletruth.cleaning.overrides import Overrides
+from tabletruth.cleaning.overrides import OVERRIDE, Overrides
 from tabletruth.cleaning.paper import PaperMethod
-from tabletruth.cleaning.repair import Repair, Writer
+from tabletruth.cleaning.repair import ADDED, Repair, Writer
 from tabletruth.cleaning.scoring import fitted
 from tabletruth.core.errors import InputError, SettingsError
-from tabletruth.core.memory import rare_collections
 from tabletruth.core.models import Checkpoint, ModelSettings
 from tabletruth.core.progress import log, progress
 from tabletruth.core.record import Record, Verdict
-from tabletruth.core.sentences import sentence_spans
 from tabletruth.core.settings import Share
+from tabletruth.core.spool import windows
 from tabletruth.core.text import counted
+from tabletruth.core.workers import MODEL_WINDOW, Advance, results_of
 
-# Sentences are sorted by length within this many records: enough to make padding rare, few enough to bound memory.
-_RECORDS_AT_ONCE = 1000
 _METHOD_DEFAULTS: dict[str, dict[str, Any]] = {
     "hybrid": {"model": "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"},
     "paper": {"model": "facebook/bart-large-mnli", "threshold": 0.3},
@@ -48,12 +48,28 @@ class CleanSettings(ModelSettings):
         return _METHOD_DEFAULTS.get(str(given.get("method", "hybrid")), {}) | given
 
 
+class Cleaned(NamedTuple):
+    record: Record
+    is_whole: bool  # all its text was judged
+    judged: list[Verdict]  # before any repair
+    overridden: set[str]  # the sentences whose overrides were used
+
+
 class Clean:
-    def __init__(self, settings: CleanSettings, writer: Writer = lambda record: [], author: str = "") -> None:
+    def __init__(
+        self,
+        settings: CleanSettings,
+        writer: Writer = lambda record: [],
+        author: str = "",
+        overrides: Overrides | None = None,
+    ) -> None:
         """`writer`, whose name is `author`, has the sentences with which a repair tops a summary up."""
         if settings.repair and settings.method == "paper":
             raise SettingsError("repair needs the checks of the method hybrid or rules")
-        self.overrides = Overrides(settings.overrides)
+        self._settings, self._writer, self._author = settings, writer, author
+        self.overrides = overrides or Overrides(settings.overrides)
+        self.figures: dict[str, int] = {}  # of the last call
+        self.wants_gpu = settings.method != "rules" and settings.device != "cpu"
         self.signature = (
             {} if settings.method == "paper" else {"fitted": fitted.revision()}
         ) | self.overrides.signature
@@ -64,49 +80,71 @@ class Clean:
             self.signature |= model.checkpoint.signature
             method = PaperMethod if settings.method == "paper" else HybridMethod
             self._method = method(model, settings.threshold, self.overrides)
-        judge, screen = partial(_judged, self._method, "Checking repairs"), partial(_judged, rules, "Trying cuts")
+        judge, screen = partial(_verdicts, self._method), partial(_verdicts, rules)
         self._repair = Repair(judge, screen, writer, author, settings.min_sentences) if settings.repair else None
 
-    def __call__(self, records: Iterable[Record]) -> Iterator[Record]:
-        records = list(records)
+    def __call__(self, records: Sequence[Record]) -> Iterator[Record]:
+        counts: Counter[str] = Counter(sentences=0, sentences_kept=0)
         in_part = 0
-        judged = list(self.verdicts(records))
-        repaired = self._repair(records, judged) if self._repair else judged
-        for record, before, verdicts in zip(records, judged, repaired, strict=True):
-            is_whole = record.sentences is None or _covers(record.summary, before)
-            in_part += not is_whole
-            cleaned = with_verdicts(record, verdicts, is_whole)
-            yield self._repair.signed(cleaned) if self._repair and verdicts != before else cleaned
+        for each in self._cleaned(records):
+            in_part += not each.is_whole
+            counts.update(name for verdict in each.record.verdicts for name in _counted_as(verdict))
+            yield each.record
+        self.figures = dict(counts)
         if in_part:
             log.warning(
                 f"Text that is not among `sentences` goes unchecked, so it is left out of {counted(in_part, 'record')}."
             )
 
     def verdicts(self, records: Sequence[Record]) -> Iterator[list[Verdict]]:
-        """For each record, the verdicts on its sentences."""
-        for record in records:
-            if record.has_text and not record.has_table and not record.input.strip():
-                raise InputError(
-                    f"record {record.id}: has no table to check its summary against; filter the input first"
-                )
+        """For each record, the verdicts on its sentences, before any repair."""
+        return (each.judged for each in self._cleaned(records))
+
+    def _cleaned(self, records: Sequence[Record]) -> Iterator[Cleaned]:
+        _check_tables(records)
         foreign = 0
-        for own in _judged(self._method, "Cleaning", records):
-            foreign += sum(verdict.reason == NOT_ENGLISH for verdict in own)
-            yield own
+        with progress("Cleaning", "records", len(records)) as bar:
+            for each in results_of(self, records, bar.update):
+                foreign += sum(verdict.reason == NOT_ENGLISH for verdict in each.judged)
+                self.overrides.note_used(each.record.id, each.overridden)
+                yield each
         if foreign:
             log.warning(
                 f"Only English can be checked: kept {counted(foreign, 'sentence')} unchecked, as {NOT_ENGLISH}."
             )
 
+    def results(self, records: Iterable[Record], advance: Advance) -> Iterator[Cleaned]:
+        for window in windows(self._method.judged(records, advance), MODEL_WINDOW, itemgetter(0)):
+            given, judged = zip(*window, strict=True)
+            repaired = self._repair(given, judged) if self._repair else judged
+            for record, before, verdicts in zip(given, judged, repaired, strict=True):
+                is_whole = record.sentences is None or _covers(record.summary, before)
+                cleaned = with_verdicts(record, verdicts, is_whole)
+                cleaned = self._repair.signed(cleaned) if self._repair and verdicts != before else cleaned
+                yield Cleaned(cleaned, is_whole, before, self.overrides.used(record.id))
 
-def _judged(method: HybridMethod | PaperMethod, action: str, records: Sequence[Record]) -> Iterator[list[Verdict]]:
-    spans = [sentence_spans(record) for record in records]
-    with progress(action, "sentences", sum(map(len, spans))) as bar:
-        for start in range(0, len(records), _RECORDS_AT_ONCE):
-            part = slice(start, start + _RECORDS_AT_ONCE)
-            with rare_collections():
-                judged = method.judge(records[part], spans[part], bar.update)
-            yield from judged
+    def twin(self) -> Callable[[], "Clean"]:
+        pinned = self._settings.model_copy(update={"revision": self.signature.get("revision")})
+        return partial(Clean, pinned, self._writer, self._author, self.overrides)
+
+
+def _check_tables(records: Iterable[Record]) -> None:
+    for record in records:
+        if record.has_text and not record.has_table and not record.input.strip():
+            raise InputError(f"record {record.id}: has no table to check its summary against; filter the input first")
+
+
+def _verdicts(method: HybridMethod | PaperMethod, records: Sequence[Record]) -> Iterator[list[Verdict]]:
+    return (verdicts for _, verdicts in method.judged(records, lambda _: None))
+
+
+def _counted_as(verdict: Verdict) -> Iterator[str]:
+    if verdict.repair != ADDED:
+        yield "sentences"
+    if verdict.repair or verdict.keep:
+        yield f"sentences_{verdict.repair or 'kept'}"
+    if verdict.reason == OVERRIDE:
+        yield "sentences_overridden"
 
 
 def with_verdicts(record: Record, verdicts: list[Verdict], is_whole: bool) -> Record:

@@ -2,9 +2,10 @@
 
 import gc
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from operator import mul
+from functools import partial
+from operator import itemgetter, mul
 
 from tabletruth.cleaning.claims.checks import Checked, checked_summaries
 from tabletruth.cleaning.dependence import leans_on_dropped
@@ -17,14 +18,14 @@ from tabletruth.cleaning.scoring import fitted
 from tabletruth.cleaning.scoring.features import summary_features
 from tabletruth.cleaning.scoring.second_opinion import Opinion, is_in_doubt, opinion_features, opinions
 from tabletruth.core.record import Record, Verdict
-from tabletruth.core.sentences import Span
+from tabletruth.core.sentences import Span, sentence_spans
+from tabletruth.core.spool import windows
+from tabletruth.core.workers import MODEL_WINDOW, Advance, mapped
 
 NOT_ENGLISH = "not_english"
 MOST_WORDS = 250
 # A certain fault shrinks the score by this much: it drops under any sensible threshold, and scores keep their order.
 _CERTAIN_FAULT = 0.1
-# Enough to score at once in NumPy. More parsed tables in memory only keep the garbage collector busy.
-_RECORDS_AT_ONCE = 100
 
 
 @dataclass(slots=True)
@@ -38,6 +39,10 @@ class _Case:
     log_odds: float = 0.0
     opinion: Opinion | None = None
 
+    @property
+    def is_for_model(self) -> bool:
+        return not self.is_foreign and is_in_doubt(self.checked, self.log_odds)
+
 
 class HybridMethod:
     """Without a model it is the `rules` method."""
@@ -46,41 +51,32 @@ class HybridMethod:
         self._model, self._overrides = model, overrides
         self._threshold = threshold
 
-    def judge(
-        self, records: Sequence[Record], spans: Sequence[list[Span]], advance: Callable[[int], object]
-    ) -> list[list[Verdict]]:
-        """The verdicts on each record's sentences. `advance` is told of the sentences done."""
-        verdicts: list[list[Verdict]] = []
-        waiting: dict[int, list[_Case]] = {}
-        asked: list[_Case] = []
+    def judged(self, records: Iterable[Record], advance: Advance) -> Iterator[tuple[Record, list[Verdict]]]:
+        """Each record with the verdicts on its sentences. `advance` is told of the records done.
 
-        def settle(summaries: list[list[_Case]]) -> None:
-            for summary in summaries:
-                if in_doubt := [case for case in summary if self._is_for_model(case)]:
-                    waiting[len(verdicts)] = summary
-                    asked.extend(in_doubt)
-                verdicts.append([] if in_doubt else self._verdicts(records[len(verdicts)], summary))
-                advance(len(summary) - len(in_doubt))
+        The workers settle what the checks alone can. The few records that need the model or an override are read
+        again here, since a parsed table is too large to send.
+        """
+        screen = partial(_screened, self._threshold, self._model is not None)
+        for window in windows(mapped(screen, records), MODEL_WINDOW, itemgetter(0)):
+            left = [at for at, (record, own) in enumerate(window) if own is None or record.id in self._overrides.ids]
+            advance(len(window) - len(left))
+            settled = dict(zip(left, self._settled([window[at][0] for at in left], advance), strict=True))
+            yield from ((record, settled.get(at, own or [])) for at, (record, own) in enumerate(window))
 
-        for start in range(0, len(records), _RECORDS_AT_ONCE):
-            part = slice(start, start + _RECORDS_AT_ONCE)
-            settle(_scored(records[part], spans[part]))
-            # Parsed tables hold cycles. Freeing them now, while they are young, spares a search of all records.
-            gc.collect(1 if start == 0 else 0)
-        if self._model and asked:
-            for case, opinion in zip(
-                asked, opinions(self._model, [each.checked for each in asked], advance), strict=True
-            ):
+    def _settled(self, records: list[Record], advance: Advance) -> list[list[Verdict]]:
+        summaries = _scored(records)
+        if self._model:
+            asked = [case for summary in summaries for case in summary if case.is_for_model]
+            answers = opinions(self._model, [case.checked for case in asked], len(records), advance)
+            for case, opinion in zip(asked, answers, strict=True):
                 features = opinion_features(case.checked.sentence, case.log_odds, opinion)
                 case.opinion, case.log_odds = opinion, sum(map(mul, features, fitted.opinion_weights()))
-        for index, summary in waiting.items():
-            verdicts[index] = self._verdicts(records[index], summary)
-        return verdicts
+        else:
+            advance(len(records))
+        return list(map(self.verdicts, records, summaries))
 
-    def _is_for_model(self, case: _Case) -> bool:
-        return self._model is not None and not case.is_foreign and is_in_doubt(case.checked, case.log_odds)
-
-    def _verdicts(self, record: Record, summary: list[_Case]) -> list[Verdict]:
+    def verdicts(self, record: Record, summary: list[_Case]) -> list[Verdict]:
         verdicts: list[Verdict] = []
         kept: list[Sentence] = []
         for case in summary:
@@ -109,9 +105,20 @@ def score_of(log_odds: float, has_certain_fault: bool) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2 * (_CERTAIN_FAULT if has_certain_fault else 1)
 
 
-def _scored(records: Sequence[Record], spans: Sequence[list[Span]]) -> list[list[_Case]]:
+def _screened(threshold: float, has_model: bool, records: list[Record]) -> list[list[Verdict] | None]:
+    """The verdicts of the checks, or None for a record that the model should see."""
+    method = HybridMethod(None, threshold, Overrides(None))
+    results = [
+        None if has_model and any(case.is_for_model for case in summary) else method.verdicts(record, summary)
+        for record, summary in zip(records, _scored(records), strict=True)
+    ]
+    gc.collect(0)  # parsed tables hold cycles, and freeing them while they are young spares a search of all records
+    return results
+
+
+def _scored(records: Sequence[Record]) -> list[list[_Case]]:
     """Each record's sentences, with the log odds that the checks alone give them."""
-    summaries = _cases(records, spans)
+    summaries = _cases(records, list(map(sentence_spans, records)))
     rows = [row for cases in summaries for row in summary_features([each.checked for each in cases], fitted.wording())]
     all_log_odds = fitted.trees().log_odds(rows).tolist() if rows else []
     for case, log_odds in zip((case for cases in summaries for case in cases), all_log_odds, strict=True):

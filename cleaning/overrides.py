@@ -39,7 +39,7 @@ class Overrides:
         """Of two lines on one sentence, the later holds."""
         self._path = path
         self._lines = {_key(line.id, line.sentence): (number, line) for number, line in _read(path)} if path else {}
-        self._unused = set(self._lines)
+        self._used: dict[str, set[str]] = {}
         self.ids = {key for key, _ in self._lines}
         wishes = sorted((*key, line.keep) for key, (_, line) in self._lines.items())
         self.signature = {"overrides": digest(wishes)} if wishes else {}
@@ -56,15 +56,23 @@ class Overrides:
         lines = (self._line(record, record.summary[start:end]) for start, end in spans)
         return {at: line.label or ("supported" if line.keep else "extrinsic") for at, line in enumerate(lines) if line}
 
+    def used(self, record_id: str) -> set[str]:
+        """The record's sentences whose lines have been applied."""
+        return self._used.get(record_id, set())
+
+    def note_used(self, record_id: str, sentences: set[str]) -> None:
+        if sentences:
+            self._used[record_id] = self.used(record_id) | sentences
+
     def warn_of_unused(self) -> None:
-        if numbers := sorted(self._lines[key][0] for key in self._unused):
+        if numbers := sorted(number for (key, text), (number, _) in self._lines.items() if text not in self.used(key)):
             shown = ", ".join(map(str, numbers[:10])) + ", ..." * (len(numbers) > 10)
             log.warning(f"{self._path}: no record has the id and sentence of {counted(len(numbers), 'line')}: {shown}.")
 
     def _line(self, record: Record, sentence: str) -> _Line | None:
         if record.id not in self.ids or (key := _key(record.id, sentence)) not in self._lines:
             return None
-        self._unused.discard(key)
+        self.note_used(record.id, {key[1]})
         return self._lines[key][1]
 
 

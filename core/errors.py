@@ -58,6 +58,10 @@ class OutputError(TabletruthError):
     """The result cannot be written where it was asked for."""
 
 
+class WorkerError(TabletruthError):
+    """Another process or machine could not do its part."""
+
+
 def first_line(error: BaseException) -> str:
     """A library's message, cut to fit inside one of ours."""
     return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__

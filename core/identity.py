@@ -15,12 +15,12 @@ def table_key(record: Record) -> str:
     return digest(_canonical(flat))
 
 
-def example_key(record: Record) -> str:
-    """Equal for equal table-and-text pairs. Tables still without text differ by what they are about."""
+def example_key(record: Record, table: str) -> str:
+    """Equal for equal pairs of a `table_key` and a text. Tables still without text differ by what they are about."""
     about = (
         record.summary if record.has_text else f"{record.title} {record.header} {record.context} {record.highlights}"
     )
-    return digest(table_key(record), _canonical(fold(about)))
+    return digest(table, _canonical(fold(about)))
 
 
 def _canonical(text: str) -> str:

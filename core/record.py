@@ -1,7 +1,9 @@
 """The one record that flows through every step."""
 
+import copyreg
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, Self
 
 from tabletruth.core.text import column_key
@@ -150,7 +152,12 @@ def parted(items: Iterable[Record | Reject]) -> tuple[list[Record], list[Reject]
 
 def _shallow_dict(instance: Record | Source | Verdict | Noise) -> dict[str, Any]:
     # dataclasses.asdict copies every cell, which takes longer than the rest of a build.
-    return {name: getattr(instance, name) for name in instance.__slots__}
+    return dict(zip(instance.__slots__, _VALUES[type(instance)](instance), strict=True))
+
+
+_VALUES = {kind: attrgetter(*kind.__slots__) for kind in (Record, Source, Verdict, Noise)}
+for _kind in _VALUES:  # several times as fast as the default, for the way to a worker or the disk
+    copyreg.pickle(_kind, lambda instance: (type(instance), _VALUES[type(instance)](instance)))
 
 
 def _bare_key(key: str) -> str:

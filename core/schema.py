@@ -2,64 +2,74 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
 from tabletruth.core.record import Record
+from tabletruth.core.spool import windows
 
 # Their keys differ from record to record, so they are stored as JSON; `datasets` hands them back as dicts.
 _JSON_FIELDS = ("context", "extra")
+_BATCH = 1000
 
 
 @cache
-def features() -> Any:
-    from datasets import Features, Json, List, Value
+def arrow_schema(*columns: str) -> Any:
+    """`columns` are further ones, of text."""
+    import pyarrow as pa
 
-    text, integer = Value("string"), Value("int32")
-    cells = List(List(integer))
-    verdict = {"text": text, "start": integer, "end": integer, "keep": Value("bool"), "score": Value("float64")}
-    return Features(
+    text, integer, texts = pa.string(), pa.int32(), pa.list_(pa.string())
+    cells = pa.list_(pa.list_(integer))
+    verdict = {"text": text, "start": integer, "end": integer, "keep": pa.bool_(), "score": pa.float64()}
+    verdict |= {"reason": text, "message": text, "evidence": cells, "repair": text}
+    source = {"name": text, "url": text, "time": text, "licence": text, "redistributable": pa.bool_()}
+    noise = {"kind": text, "start": integer, "end": integer, "text": text, "replaced": text}
+    return pa.schema(
         {
             "id": text,
             "title": text,
-            "header": List(text),
-            "rows": List(List(text)),
+            "header": texts,
+            "rows": pa.list_(texts),
             "summary": text,
-            "references": List(text),
-            "sentences": List(text),
-            "labels": List(text),
+            "references": texts,
+            "sentences": texts,
+            "labels": texts,
             "domain": text,
             "chart_type": text,
             "highlights": cells,
-            "context": Json(),
-            "source": {"name": text, "url": text, "time": text, "licence": text, "redistributable": Value("bool")},
+            "context": pa.json_(),
+            "source": pa.struct(source),
             "split": text,
             "fold": integer,
             "author": text,
             "input": text,
-            "verdicts": List({**verdict, "reason": text, "message": text, "evidence": cells, "repair": text}),
-            "noise": List({"kind": text, "start": integer, "end": integer, "text": text, "replaced": text}),
-            "extra": Json(),
+            "verdicts": pa.list_(pa.struct(verdict)),
+            "noise": pa.list_(pa.struct(noise)),
+            "extra": pa.json_(),
+            **dict.fromkeys(columns, text),
         }
     )
 
 
-def to_arrow(records: Sequence[Record], columns: Sequence[str] = (), batch_size: int = 1000) -> Any:
+def to_batch(records: Sequence[Record], columns: Sequence[str] = ()) -> Any:
     import pyarrow as pa
 
-    schema = features().arrow_schema
-    for name in columns:
-        schema = schema.append(pa.field(name, pa.string()))
-    batches = []
-    for start in range(0, len(records), batch_size):
-        rows = [record.to_dict(columns) for record in records[start : start + batch_size]]
-        arrays = [
-            [to_json(row[name]) for row in rows] if name in _JSON_FIELDS else [row[name] for row in rows]
-            for name in schema.names
-        ]
-        batches.append(pa.record_batch(arrays, schema=schema))
-    return pa.Table.from_batches(batches, schema)
+    schema, rows = arrow_schema(*columns), [record.to_dict(columns) for record in records]
+    arrays = [
+        [to_json(row[name]) if row[name] else "{}" for row in rows]
+        if name in _JSON_FIELDS
+        else [row[name] for row in rows]
+        for name in schema.names
+    ]
+    return pa.record_batch(arrays, schema=schema)
+
+
+def to_arrow(records: Iterable[Record], columns: Sequence[str] = ()) -> Any:
+    import pyarrow as pa
+
+    batches = [to_batch(window, columns) for window in windows(records, _BATCH)]
+    return pa.Table.from_batches(batches, arrow_schema(*columns))
 
 
 def from_arrow(table: Any) -> list[Record]:
@@ -67,7 +77,7 @@ def from_arrow(table: Any) -> list[Record]:
     return [Record.from_dict(row | {name: json.loads(row[name]) for name in _JSON_FIELDS}) for row in table.to_pylist()]
 
 
-def to_dataset(records: Sequence[Record], columns: Sequence[str] = ()) -> Any:
+def to_dataset(records: Iterable[Record], columns: Sequence[str] = ()) -> Any:
     """A `datasets.Dataset` whose fingerprint is a hash of its rows."""
     from datasets import Dataset
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from tabletruth.builders.output.build import Build
 from tabletruth.builders.split import Split, SplitSettings
 from tabletruth.core.errors import InputError, SettingsError
-from tabletruth.core.record import TRAIN, Record, parted
+from tabletruth.core.record import TRAIN, Record
 
 
 class Examples:
@@ -64,4 +64,5 @@ class Examples:
     def _fold_splits(self, fold: int) -> dict[str, str | None]:
         kept = {key: self._split_recipe.get(key) for key in ("ratios", "seed", "group_by", "folds")}
         step = Split(SplitSettings.parse(kept | {"method": "kfold", "fold": fold}))
-        return {record.id: record.split for record in parted(step(self._stored(self.fullest)))[0]}
+        step(all_keys := list(map(step.keys, self._stored(self.fullest))))
+        return {keys.id: keys.split for keys in all_keys}

@@ -112,7 +112,7 @@ def main(labelled: Path, corpora: list[Path]) -> None:
     asked = [at for at, each in enumerate(checked) if weights[at] and is_in_doubt(each, log_odds[at])]
     with progress("Asking the NLI model", "sentences", len(asked)) as bar:
         model = NliModel(Checkpoint(CleanSettings()))
-        answers = opinions(model, [checked[at] for at in asked], bar.update)
+        answers = opinions(model, [checked[at] for at in asked], len(asked), bar.update)
     rows = np.array(
         [opinion_features(checked[at].sentence, log_odds[at], each) for at, each in zip(asked, answers, strict=True)]
     )

@@ -17,8 +17,10 @@ from tabletruth.commands.options import (
     Offline,
     Overrides,
     Prefix,
+    Ray,
     Repair,
     Style,
+    Workers,
     reads_input,
 )
 from tabletruth.core.errors import SettingsError
@@ -45,6 +47,8 @@ def build(
     sample: Annotated[int | None, Option(metavar="N", help="Build a seeded sample of N records.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Seeds every step that draws.")] = None,
     device: Device = None,
+    workers: Workers = None,
+    ray: Ray = None,
     offline: Offline = False,
     contact: Contact = None,
     changes: Annotated[
@@ -78,6 +82,8 @@ def build(
         variants=variants,
         method=method,
         settings=settings,
+        workers=workers,
+        ray=ray,
         **reader,
     )
     print(

@@ -44,6 +44,8 @@ Predictions = Annotated[
     list[str], Argument(metavar="PREDICTIONS...", help="Records with a `prediction`, a file for each system.")
 ]
 PredictionColumn = Annotated[str | None, Option(metavar="NAME", help="The column that holds the prediction.")]
+Workers = Annotated[int | None, Option(metavar="N", help="Processes, or Ray actors (default: one a core).")]
+Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster: HOST:PORT, auto or local.")]
 Offline = Annotated[bool, Option("--offline", help="Scrape from the kept responses, and ask no site.")]
 Contact = Annotated[str | None, Option(metavar="TEXT", help="Your name and email address, for the User-Agent.")]
 

@@ -22,6 +22,7 @@ from tabletruth.commands.options import (
     Output,
     Overrides,
     Prefix,
+    Ray,
     Repair,
     Revision,
     Shots,
@@ -31,6 +32,7 @@ from tabletruth.commands.options import (
     Temperature,
     Threshold,
     Timeout,
+    Workers,
     reads_input,
 )
 
@@ -45,7 +47,7 @@ def convert(
     **reader: Any,
 ) -> None:
     """Read anything into records, each with its linearized table."""
-    tabletruth.convert(input, output, linearize=linearize, prefix=prefix, skip_bad=skip_bad, **reader)
+    tabletruth.convert(input, output, collect=False, linearize=linearize, prefix=prefix, skip_bad=skip_bad, **reader)
 
 
 @reads_input
@@ -64,7 +66,9 @@ def filter(
     """Drop sparse and duplicate tables, to a rejects file."""
     sizes = {"min_rows": min_rows, "min_columns": min_columns, "min_cells": min_cells}
     shares = {"max_empty": max_empty, "max_zero": max_zero}
-    tabletruth.filter(input, output, rejects=rejects, duplicates=not keep_duplicates, **sizes, **shares, **reader)
+    tabletruth.filter(
+        input, output, collect=False, rejects=rejects, duplicates=not keep_duplicates, **sizes, **shares, **reader
+    )
 
 
 @reads_input
@@ -81,13 +85,26 @@ def clean(
     device: Device = None,
     dtype: Dtype = None,
     batch_tokens: BatchTokens = None,
+    workers: Workers = None,
+    ray: Ray = None,
     skip_bad: SkipBad = False,
     **reader: Any,
 ) -> None:
     """Judge each sentence against its table, and keep the grounded ones."""
     running = {"model": model, "revision": revision, "device": device, "dtype": dtype, "batch_tokens": batch_tokens}
     judging = {"method": method, "threshold": threshold, "repair": repair, "min_sentences": min_sentences}
-    tabletruth.clean(input, output, **judging, overrides=overrides, skip_bad=skip_bad, **running, **reader)
+    tabletruth.clean(
+        input,
+        output,
+        collect=False,
+        workers=workers,
+        ray=ray,
+        **judging,
+        overrides=overrides,
+        skip_bad=skip_bad,
+        **running,
+        **reader,
+    )
 
 
 @reads_input
@@ -131,13 +148,26 @@ def noise(
     device: Device = None,
     dtype: Dtype = None,
     batch_size: Annotated[int | None, Option(metavar="N", help="Most prompts decoded at once.")] = None,
+    workers: Workers = None,
+    ray: Ray = None,
     skip_bad: SkipBad = False,
     **reader: Any,
 ) -> None:
     """Make summaries false on purpose, and mark where."""
     running = {"model": model, "revision": revision, "device": device, "dtype": dtype, "batch_size": batch_size}
     drawing = {"kind": kind, "share": share, "changes": changes, "temperature": temperature, "seed": seed}
-    tabletruth.noise(input, output, **drawing, splits=splits, skip_bad=skip_bad, **running, **reader)
+    tabletruth.noise(
+        input,
+        output,
+        collect=False,
+        workers=workers,
+        ray=ray,
+        **drawing,
+        splits=splits,
+        skip_bad=skip_bad,
+        **running,
+        **reader,
+    )
 
 
 @reads_input
@@ -160,6 +190,8 @@ def describe(
     revision: Revision = None,
     device: Device = None,
     dtype: Dtype = None,
+    workers: Workers = None,
+    ray: Ray = None,
     skip_bad: SkipBad = False,
     **reader: Any,
 ) -> None:
@@ -168,4 +200,4 @@ def describe(
     options |= {"overwrite": overwrite, "model": model, "endpoint": endpoint, "key_variable": key_variable}
     options |= {"shots": shots, "examples": examples, "temperature": temperature, "concurrency": concurrency}
     options |= {"timeout": timeout, "revision": revision, "device": device, "dtype": dtype}
-    tabletruth.describe(input, output, skip_bad=skip_bad, **options, **reader)
+    tabletruth.describe(input, output, collect=False, workers=workers, ray=ray, skip_bad=skip_bad, **options, **reader)

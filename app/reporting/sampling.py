@@ -33,8 +33,8 @@ def _strata(contents: Contents, verdicts: Mapping[str, list[Any]]) -> Iterable[l
     ids = table["id"].to_pylist()
     noises = [contents.nested(name, "noise", ["kind"]) for name in contents.tables]
     facets: list[tuple[Iterable[Key], Iterable[object]]] = [
-        (range(len(rejects)), ((each["step"], each["reason"]) for each in rejects)),
-        (emptied, (each["reason"] for each in emptied.values())),
+        (range(len(rejects)), ((each.step, each.reason) for each in rejects)),
+        (emptied, (each.reason for each in emptied.values())),
         (verdicts["id"], verdicts["reason"]),
         (verdicts["id"], verdicts["repair"]),
         *((noise["id"], noise["kind"]) for noise in noises),

@@ -78,7 +78,7 @@ def lengths(contents: Contents) -> Histogram:
     else:
         before = _word_counts(pc.list_flatten(pc.list_slice(table["references"], 0, 1)))
     if contents.fullest == CLEAN:
-        lost = pa.array([text for each in emptied for text in each["references"][:1]], pa.string())
+        lost = pa.array([text for each in emptied for text in each.references], pa.string())
         before = np.concatenate([before, _word_counts(lost)])
     series = {"as read": before}
     if CLEAN in contents.tables or emptied:

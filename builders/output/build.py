@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -31,20 +31,27 @@ class Build:
         """Each split as a memory-mapped `pyarrow.Table`, which is far quicker than its records."""
         import pyarrow as pa
 
-        splits = {}
-        for split in self.manifest["variants"][variant]["splits"]:
-            folder = self.folder / variant / split
-            try:
-                shards = sorted(folder.glob("data-*.arrow"))
-                splits[split] = pa.concat_tables(
-                    pa.ipc.open_stream(pa.memory_map(str(each))).read_all() for each in shards
-                )
-            except (OSError, pa.ArrowException):
-                raise InputError(f"{folder}: is missing or damaged; build it again") from None
-        return splits
+        splits = self.manifest["variants"][variant]["splits"]
+        return {split: pa.Table.from_batches(list(self.batches(variant, split, pa.memory_map))) for split in splits}
+
+    def batches(self, variant: str, split: str, opener: Callable[[str], Any] | None = None) -> Iterator[Any]:
+        """Read one by one, they take up no memory once they are done with; a mapped file's pages stay."""
+        import pyarrow as pa
+
+        folder = self.folder / variant / split
+        try:
+            for shard in sorted(folder.glob("data-*.arrow")) or [folder / "data.arrow"]:
+                yield from pa.ipc.open_stream((opener or pa.OSFile)(str(shard)))
+        except (OSError, pa.ArrowException):
+            raise InputError(f"{folder}: is missing or damaged; build it again") from None
 
     def records(self, variant: str) -> list[Record]:
-        return [record for table in self.arrow_splits(variant).values() for record in from_arrow(table)]
+        return list(self.stream(variant))
+
+    def stream(self, variant: str) -> Iterator[Record]:
+        for split in self.manifest["variants"][variant]["splits"]:
+            for batch in self.batches(variant, split):
+                yield from from_arrow(batch)
 
     def reject_files(self) -> list[Path]:
         """Only the build's own; one that is being written has no list of files yet."""
@@ -52,6 +59,13 @@ class Build:
         return [path for path in paths if listed is None or f"rejected/{path.name}" in listed]
 
     def rejects(self) -> Iterator[dict[str, Any]]:
+        return (reject for reject, _, _ in self.placed_rejects())
+
+    def placed_rejects(self) -> Iterator[tuple[dict[str, Any], Path, int]]:
+        """Each with its file, and the offset of its line."""
         for path in self.reject_files():
             with path.open("rb") as file:
-                yield from map(json.loads, file)
+                offset = 0
+                for line in file:
+                    yield json.loads(line), path, offset
+                    offset += len(line)

@@ -2,8 +2,9 @@
 
 import csv
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from pydantic_core import to_json as json_bytes
 
@@ -11,7 +12,8 @@ from tabletruth.core.errors import OutputError
 from tabletruth.core.files import replaced_file
 from tabletruth.core.formulas import escape_formula
 from tabletruth.core.record import FIELDS, Record, Reject
-from tabletruth.core.schema import to_arrow, to_json
+from tabletruth.core.schema import arrow_schema, to_arrow, to_json
+from tabletruth.core.spool import windows
 
 
 def check_writable(path: Path) -> None:
@@ -26,7 +28,7 @@ def check_writable(path: Path) -> None:
     probe.unlink(missing_ok=True)
 
 
-def write_records(records: Sequence[Record], path: Path, columns: Sequence[str] = ()) -> None:
+def write_records(records: Iterable[Record], path: Path, columns: Sequence[str] = ()) -> None:
     """`columns` are texts in `extra` that get a column of their own."""
     with replaced_file(path) as draft:
         _WRITERS[path.suffix.lower()](records, draft, columns)
@@ -37,18 +39,36 @@ def write_rejects(rejects: Iterable[Reject], path: Path) -> None:
         _write_lines((reject.to_dict() for reject in rejects), draft)
 
 
+class RejectFiles(ExitStack):
+    """A file for each step that sets something aside."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._folder = folder
+        self._files: dict[str, TextIO] = {}
+        folder.mkdir()
+
+    def write(self, reject: Reject) -> None:
+        if reject.step not in self._files:
+            path = self._folder / f"{reject.step}.jsonl"
+            self._files[reject.step] = self.enter_context(path.open("w", encoding="utf-8", newline="\n"))
+        self._files[reject.step].write(_json_line(reject.to_dict()) + "\n")
+
+
 def _write_lines(rows: Iterable[dict[str, Any]], path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(_json_line(row) + "\n" for row in rows)
 
 
-def _write_json_lines(records: Sequence[Record], path: Path, columns: Sequence[str]) -> None:
+def _write_json_lines(records: Iterable[Record], path: Path, columns: Sequence[str]) -> None:
     _write_lines((record.to_dict(columns) for record in records), path)
 
 
-def _write_json(records: Sequence[Record], path: Path, columns: Sequence[str]) -> None:
-    lines = (_json_line(record.to_dict(columns)) for record in records)
-    path.write_text("[\n" + ",\n".join(lines) + "\n]\n", encoding="utf-8", newline="\n")
+def _write_json(records: Iterable[Record], path: Path, columns: Sequence[str]) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write("[\n")
+        file.writelines(",\n" * bool(at) + _json_line(record.to_dict(columns)) for at, record in enumerate(records))
+        file.write("\n]\n")
 
 
 def _json_line(row: dict[str, Any]) -> str:
@@ -57,7 +77,7 @@ def _json_line(row: dict[str, Any]) -> str:
     return line.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
 
 
-def _write_csv(records: Sequence[Record], path: Path, columns: Sequence[str]) -> None:
+def _write_csv(records: Iterable[Record], path: Path, columns: Sequence[str]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         # Quoting all keeps a semicolon or a leading space inside its cell, whatever opens the file.
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
@@ -69,21 +89,23 @@ def _csv_cell(value: Any) -> str:
     return "" if value is None else escape_formula(value) if isinstance(value, str) else to_json(value)
 
 
-def _write_parquet(records: Sequence[Record], path: Path, columns: Sequence[str]) -> None:
+def _write_parquet(records: Iterable[Record], path: Path, columns: Sequence[str]) -> None:
     import pyarrow.parquet as pq
 
-    pq.write_table(to_arrow(records, columns), path, row_group_size=10_000)
+    with pq.ParquetWriter(path, arrow_schema(*columns)) as file:
+        for window in windows(records, 10_000):
+            file.write_table(to_arrow(window, columns))
 
 
-def _write_arrow(records: Sequence[Record], path: Path, columns: Sequence[str]) -> None:
+def _write_arrow(records: Iterable[Record], path: Path, columns: Sequence[str]) -> None:
     import pyarrow as pa
 
-    table = to_arrow(records, columns)
-    with pa.ipc.new_stream(str(path), table.schema) as stream:
-        stream.write_table(table)
+    with pa.ipc.new_stream(str(path), arrow_schema(*columns)) as stream:
+        for window in windows(records, 1000):
+            stream.write_table(to_arrow(window, columns))
 
 
-_WRITERS: dict[str, Callable[[Sequence[Record], Path, Sequence[str]], None]] = {
+_WRITERS: dict[str, Callable[[Iterable[Record], Path, Sequence[str]], None]] = {
     ".jsonl": _write_json_lines,
     ".json": _write_json,
     ".parquet": _write_parquet,

@@ -1,44 +1,59 @@
-"""Saves one variant as Arrow splits."""
+"""Saves one variant as Arrow splits, in the layout of `save_to_disk`, without holding its records."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import hashlib
+from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from tabletruth.core.files import write_json
 from tabletruth.core.hashing import digest
 from tabletruth.core.record import STANDARD_SPLITS, TRAIN, Record
-from tabletruth.core.schema import to_dataset
+from tabletruth.core.schema import arrow_schema, to_batch
+from tabletruth.core.spool import windows
+
+_SHARD = "data-00000-of-00001.arrow"
+_WINDOW = 2000
 
 
-def dataset_dict(records: Sequence[Record], columns: Sequence[str] = ()) -> Any:
-    """The records by split. A split without rows is left out, since it would break its whole config."""
-    from datasets import DatasetDict
-
-    by_split: dict[str, list[Record]] = {name: [] for name in STANDARD_SPLITS}
+def by_split(records: Iterable[Record]) -> dict[str, list[Record]]:
+    """A split without rows is left out, since it would break its whole config."""
+    parts: dict[str, list[Record]] = {name: [] for name in STANDARD_SPLITS}
     for record in records:
-        by_split.setdefault(record.split or TRAIN, []).append(record)
-    return DatasetDict({name: to_dataset(rows, columns) for name, rows in by_split.items() if rows})
+        parts.setdefault(record.split or TRAIN, []).append(record)
+    return {name: own for name, own in parts.items() if own}
 
 
-def save_variant(records: Sequence[Record], folder: Path) -> dict[str, Any]:
-    """Returns the number of rows in each split, and a hash of them all."""
-    splits = dataset_dict(records)
-    with _without_progress_bars():
-        splits.save_to_disk(folder)
+def save_variant(records: Iterable[Record], folder: Path) -> dict[str, Any] | None:
+    """Returns the number of rows in each split, and a hash of them all. Without records it writes nothing."""
+    import pyarrow as pa
+
+    writers: dict[str, Any] = {}
+    counts = dict.fromkeys(STANDARD_SPLITS, 0)
+    contents: dict[str, Any] = {}
+    with ExitStack() as stack:
+        for window in windows(records, _WINDOW):
+            for split, own in by_split(window).items():
+                if split not in writers:
+                    (folder / split).mkdir(parents=True)
+                    file = stack.enter_context((folder / split / _SHARD).open("wb"))
+                    writers[split] = stack.enter_context(pa.ipc.new_stream(file, arrow_schema()))
+                writers[split].write_batch(batch := to_batch(own))
+                contents.setdefault(split, hashlib.sha256()).update(batch.serialize())
+                counts[split] = counts.get(split, 0) + len(own)
+    if not writers:
+        return None
+    prints = {split: contents[split].hexdigest()[:32] for split in counts if split in writers}
+    for split, fingerprint in prints.items():
+        write_json(_state(fingerprint), folder / split / "state.json")
+        write_json({}, folder / split / "dataset_info.json")  # `datasets` reads the features off the schema
+    write_json({"splits": list(prints)}, folder / "dataset_dict.json")
     return {
-        "splits": {name: len(split) for name, split in splits.items()},
-        "content_hash": digest(*(f"{name} {split._fingerprint}" for name, split in splits.items())),
+        "splits": {split: counts[split] for split in prints},
+        "content_hash": digest(*(f"{split} {fingerprint}" for split, fingerprint in prints.items())),
     }
 
 
-@contextmanager
-def _without_progress_bars() -> Iterator[None]:
-    import datasets
-
-    was_enabled = datasets.is_progress_bar_enabled()
-    datasets.disable_progress_bars()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            datasets.enable_progress_bars()
+def _state(fingerprint: str) -> dict[str, Any]:
+    unformatted = {"_format_columns": None, "_format_kwargs": {}, "_format_type": None, "_output_all_columns": False}
+    return {"_data_files": [{"filename": _SHARD}], "_fingerprint": fingerprint, **unformatted, "_split": None}

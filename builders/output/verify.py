@@ -18,14 +18,18 @@ def problems(build: Build) -> list[str]:
     return list(_of_files(build)) or list(_of_rows(build))
 
 
+def changed_files(build: Build) -> Iterator[str]:
+    """Or missing ones. Users may edit the card, and redo or delete the report."""
+    for name, sha256 in build.manifest["files"].items():
+        path = build.folder / name
+        if name != REPORT and not (path.is_file() and (name == CARD or file_digest(path) == sha256)):
+            yield name
+
+
 def _of_files(build: Build) -> Iterator[str]:
     hashes = build.manifest["files"]
-    for name, sha256 in hashes.items():
-        path = build.folder / name
-        if not path.is_file():
-            yield from [f"{name} is missing"] * (name != REPORT)
-        elif name not in (CARD, REPORT) and file_digest(path) != sha256:  # users may edit one and redo the other
-            yield f"{name} is not as it was built"
+    for name in changed_files(build):
+        yield f"{name} is {'not as it was built' if (build.folder / name).is_file() else 'missing'}"
     # The card's patterns would load these as rows.
     shards = (path.relative_to(build.folder).as_posix() for path in sorted(build.folder.glob("*/*/data-*.arrow")))
     splits = {f"{name}/{split}" for name, own in build.manifest["variants"].items() for split in own["splits"]}

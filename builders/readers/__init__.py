@@ -1,6 +1,6 @@
 """Reads any input into records. Each layout has a module; this one recognises which is at hand."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,21 +15,22 @@ from tabletruth.builders.readers.ta2ts import read_ta2ts, ta2ts_files
 from tabletruth.core.errors import InputError
 from tabletruth.core.hashing import digest
 from tabletruth.core.progress import log, progress
-from tabletruth.core.record import Record
+from tabletruth.core.record import Record, Reject
+from tabletruth.core.spool import Spool
 
 
-def read(reading: Reading) -> list[Item]:
+def read(reading: Reading) -> Iterator[Item]:
     """Every record of the input in order, with a Reject in the place of each one that cannot be read."""
-    items = []
+    first, any_read = None, False
     with progress("Reading", "records") as bar:
         for item in described(_items(reading), reading):
-            items.append(item)
+            first, any_read = first or item, any_read or isinstance(item, Record)
             bar.update()
-    if not items:
+            yield item
+    if first is None:
         raise InputError(f"{reading.settings.path}: holds no records")
-    if not isinstance(first := items[0], Record) and not any(isinstance(item, Record) for item in items):
+    if not any_read and not isinstance(first, Record):
         raise InputError(f"{first.place}: {first.message}")
-    return items
 
 
 def described(items: Iterable[Item], reading: Reading) -> Iterator[Item]:
@@ -52,20 +53,31 @@ def described(items: Iterable[Item], reading: Reading) -> Iterator[Item]:
         yield item
 
 
-def with_unique_ids(items: list[Item]) -> list[Item]:
-    """A repeated id gets `#2`, `#3` and so on, rather than costing the record."""
-    taken = {item.id for item in items if isinstance(item, Record)}
+def renamed(ids: Sequence[str]) -> dict[int, str]:
+    """New ids by place: a repeated id gets `#2`, `#3` and so on, rather than costing the record."""
+    taken, names = set(ids), {}
     uses: dict[str, int] = {}
-    unique: list[Item] = []
+    for index, key in enumerate(ids if len(taken) < len(ids) else ()):
+        uses[key] = uses.get(key, 0) + 1
+        if uses[key] > 1:
+            while f"{key}#{uses[key]}" in taken:
+                uses[key] += 1
+            names[index] = f"{key}#{uses[key]}"
+    return names
+
+
+def with_unique_ids(items: Iterable[Item]) -> tuple[Spool[Record], list[Reject]]:
+    records: Spool[Record] = Spool()
+    ids, rejects = [], []
     for item in items:
         if isinstance(item, Record):
-            uses[item.id] = uses.get(item.id, 0) + 1
-            if uses[item.id] > 1:
-                while f"{item.id}#{uses[item.id]}" in taken:
-                    uses[item.id] += 1
-                item = replace(item, id=f"{item.id}#{uses[item.id]}")
-        unique.append(item)
-    return unique
+            records.append(item)
+            ids.append(item.id)
+        else:
+            rejects.append(item)
+    for index, name in renamed(ids).items():
+        records[index] = replace(records[index], id=name)
+    return records, rejects
 
 
 def _items(reading: Reading) -> Iterator[Item]:

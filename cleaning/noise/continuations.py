@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from tabletruth.core.cache import ResultCache
 from tabletruth.core.errors import ModelError
@@ -64,14 +65,12 @@ class Continuations:
         if not new_prompts:
             return
 
-        from transformers import AutoModelForCausalLM
-
         from tabletruth.cleaning.noise.decoder import Decoder
 
         # Rows of a like length share a step, since attention is padded to the longest.
         waiting = deque(sorted(self._rows(new_prompts), key=lambda row: -row.prompt_length))
         max_length = MAX_PROMPT_TOKENS + MAX_NEW_TOKENS
-        decoder = Decoder(self._checkpoint.load(AutoModelForCausalLM), self._slots, max_length, *self._sampling)
+        decoder = Decoder(self._model, self._slots, max_length, *self._sampling)
         for finished in decoder.run(waiting, self._is_done):
             results = {row.prompt: self._text(row) for row in finished}
             self._cache.save(results)
@@ -80,6 +79,12 @@ class Continuations:
                 for conversation in asking.pop(prompt):
                     yield from resume(conversation, text)
             waiting.extendleft(self._rows(new_prompts))
+
+    @cached_property
+    def _model(self) -> Any:
+        from transformers import AutoModelForCausalLM
+
+        return self._checkpoint.load(AutoModelForCausalLM)
 
     def _rows(self, prompts: list[str]) -> "list[Row]":
         from tabletruth.cleaning.noise.decoder import Row

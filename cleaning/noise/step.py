@@ -1,8 +1,11 @@
 """The noise step: which records get noise, and of which kinds."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from math import ceil
+from operator import itemgetter
 from random import Random
 from typing import Any
 
@@ -12,8 +15,11 @@ from tabletruth.cleaning.noise.settings import NoiseSettings
 from tabletruth.core.hashing import digest, fraction
 from tabletruth.core.progress import progress
 from tabletruth.core.record import Record, with_coauthor
+from tabletruth.core.spool import Spool, windows
+from tabletruth.core.workers import Advance, mapped, results_of
 
-_EDITS_AT_ONCE = 100
+# The decoder's slots empty at the end of each window.
+_PROMPTED_AT_ONCE = 8000
 
 
 class AddNoise:
@@ -21,59 +27,68 @@ class AddNoise:
         self.settings = settings
         self._gpt2 = Gpt2Noise(settings) if "gpt2" in settings.kind else None
         self.signature = self._gpt2.signature if self._gpt2 else {}
+        self.wants_gpu = self._gpt2 is not None and settings.device != "cpu"
 
-    def __call__(self, records: Iterable[Record]) -> Iterator[Record]:
-        """Records are tried in a seeded order until the share is reached, so a smaller share is part of a larger."""
-        records, seed = list(records), self.settings.seed
-        waiting = [index for index, record in enumerate(records) if record.has_text and self.settings.touches(record)]
-        waiting.sort(key=lambda index: fraction("noise order", seed, records[index].title, records[index].summary))
-        wanted = self._wanted(len(waiting))
-        with progress("Adding noise", "records", wanted) as bar:
-            while waiting and wanted:
-                tried, waiting = waiting[:wanted], waiting[wanted:]
-                for index, noisy in zip(
-                    tried, self._noisy([records[index] for index in tried], bar.update), strict=True
-                ):
-                    wanted -= noisy is not records[index]
-                    records[index] = noisy
-                bar.total = bar.n + min(wanted, len(waiting))
-        return iter(records)
+    def __call__(self, records: Sequence[Record]) -> tuple[Iterator[Record], dict[str, Any]]:
+        """All the records, and the figures of their noise.
 
-    def figures(self, records: Sequence[Record], noisy: Sequence[Record]) -> dict[str, Any]:
-        pairs = [(old, new) for old, new in zip(records, noisy, strict=True) if old is not new]
-        kinds = Counter(each.kind for _, new in pairs for each in new.noise)
-        kinds -= Counter(each.kind for old, _ in pairs for each in old.noise)
-        eligible = sum(record.has_text and self.settings.touches(record) for record in records)
-        achieved = round(len(pairs) / (eligible or 1), 4)
-        counts = {"eligible": eligible, "chosen": self._wanted(eligible), "noised": len(pairs)}
-        return counts | {
-            "share_asked": self.settings.share,
-            "share_achieved": achieved,
-            "changes": dict(sorted(kinds.items())),
+        They are tried in a seeded order until the share is reached, so a smaller share is part of a larger.
+        """
+        settings = self.settings
+        draws = {
+            index: fraction("noise order", settings.seed, record.title, record.summary)
+            for index, record in enumerate(records)
+            if record.has_text and settings.touches(record)
         }
+        order = sorted(draws, key=draws.__getitem__)
+        wanted = max(round(settings.share * len(order)), min(len(order), 1))
+        noisy: Spool[Record] = Spool()
+        places: dict[int, int] = {}
+        kinds: Counter[str] = Counter()
+        tried = 0
+        with progress("Adding noise", "records", wanted) as bar:
+            while (lacking := wanted - len(noisy)) and tried < len(order):
+                # As many as should be enough, by the share that took noise so far.
+                turn = order[tried : tried + ceil(lacking * (tried + 1) / (len(noisy) + 1))]
+                bar.total = tried = tried + len(turn)
+                results = results_of(self, map(records.__getitem__, turn), bar.update)
+                for index, result in zip(turn, results, strict=True):
+                    if result and len(noisy) < wanted:
+                        places[index] = len(noisy)
+                        noisy.append(result[0])
+                        kinds.update(result[1])
+        counts = {"eligible": len(order), "chosen": wanted, "noised": len(noisy)}
+        shares = {"share_asked": settings.share, "share_achieved": round(len(noisy) / (len(order) or 1), 4)}
+        merged = (noisy[places[index]] if index in places else records[index] for index in range(len(records)))
+        return merged, counts | shares | {"changes": dict(sorted(kinds.items()))}
 
-    def _wanted(self, eligible: int) -> int:
-        return max(round(self.settings.share * eligible), min(eligible, 1))
+    def results(self, records: Iterable[Record], advance: Advance) -> Iterator[tuple[Record, Counter[str]] | None]:
+        """Each noisy record with the kinds of its new changes; None where no noise found a place."""
+        all_edits = mapped(partial(_edits, self.settings), records, is_heavy=self.settings.kind != ("gpt2",))
+        for window in windows(all_edits, _PROMPTED_AT_ONCE if self._gpt2 else 100, itemgetter(0)):
+            noisy = [new or old for old, (new, _) in window]
+            insertions = [left if self._gpt2 else 0 for _, (_, left) in window]
+            advance(insertions.count(0))
+            if self._gpt2:
+                noisy = self._gpt2(noisy, insertions, partial(advance, 1))
+            yield from (None if new is old else _signed(old, new) for (old, _), new in zip(window, noisy, strict=True))
 
-    def _noisy(self, records: list[Record], advance: Any) -> list[Record]:
-        # Seeded by content, so that no other record and no order can change what a record gets.
-        randoms = [Random(digest("kinds", self.settings.seed, each.title, each.summary)) for each in records]
-        kinds, changes = self.settings.kind, self.settings.changes
-        # For each change, the kinds in the order in which they are tried.
-        plans = [[random.sample(kinds, len(kinds)) for _ in range(changes)] for random in randoms]
-        noisy, insertions = [], []
-        for start in range(0, len(records), _EDITS_AT_ONCE):
-            part = slice(start, start + _EDITS_AT_ONCE)
-            for record, left in edited(records[part], plans[part], randoms[part]):
-                noisy.append(record)
-                insertions.append(left if self._gpt2 else 0)
-                advance(not insertions[-1])
-        if self._gpt2:
-            noisy = self._gpt2(noisy, insertions, advance)
-        return [new if new is old else _signed(old, new) for old, new in zip(records, noisy, strict=True)]
+    def twin(self) -> Callable[[], "AddNoise"]:
+        return partial(AddNoise, self.settings.model_copy(update={"revision": self.signature.get("revision")}))
 
 
-def _signed(old: Record, new: Record) -> Record:
-    for kind in sorted({each.kind for each in new.noise} - {each.kind for each in old.noise}):
+def _edits(settings: NoiseSettings, records: list[Record]) -> list[tuple[Record | None, int]]:
+    """Each record if it was edited, and the number of changes that are left for GPT-2."""
+    # Seeded by content, so that no other record and no order can change what a record gets.
+    randoms = [Random(digest("kinds", settings.seed, each.title, each.summary)) for each in records]
+    # For each change, the kinds in the order in which they are tried.
+    plans = [[random.sample(settings.kind, len(settings.kind)) for _ in range(settings.changes)] for random in randoms]
+    results = zip(records, edited(records, plans, randoms), strict=True)
+    return [(None if new is old else new, left) for old, (new, left) in results]
+
+
+def _signed(old: Record, new: Record) -> tuple[Record, Counter[str]]:
+    before, after = (Counter(each.kind for each in record.noise) for record in (old, new))
+    for kind in sorted(after.keys() - before.keys()):
         new = replace(new, author=with_coauthor(new.author, kind))
-    return new
+    return new, after - before

@@ -40,9 +40,9 @@ def is_in_doubt(checked: Checked, log_odds: float) -> bool:
     return doubt > _LEAST_DOUBT * length and not (facts.has_timed_series and len(facts.series) > _MOST_TIMED_SERIES)
 
 
-def opinions(model: NliModel, asked: Sequence[Checked], advance: Callable[[int], object]) -> list[Opinion]:
+def opinions(model: NliModel, asked: Sequence[Checked], units: int, advance: Callable[[int], object]) -> list[Opinion]:
     pairs = [(premise(each.sentence), fold(each.sentence.text)) for each in asked]
-    logits = model.logits(pairs, len(pairs), advance)
+    logits = model.logits(pairs, units, advance)
     return [Opinion(*model.probabilities(logits[pair])) for pair in pairs]
 
 

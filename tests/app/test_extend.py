@@ -22,8 +22,8 @@ def rows(variant, folder="out"):
 def test_old_records_stay_and_only_new_ones_reach_the_cleaner(monkeypatch):
     tabletruth.build(numbered(30, extra={"mine": 1}), "out", settings={"linearize.style": "markdown"}, **OPTIONS)
     before = {variant: rows(variant) for variant in ("original", "clean")}
-    seen, verdicts = [], Clean.verdicts
-    monkeypatch.setattr(Clean, "verdicts", lambda self, records: seen.extend(records) or verdicts(self, records))
+    seen, clean = [], Clean.__call__
+    monkeypatch.setattr(Clean, "__call__", lambda self, records: seen.extend(records) or clean(self, records))
     again = [replace(each, id=f"again-{each.id}", summary="Other words.") for each in numbered(10, 20)]
     manifest = tabletruth.build(again + numbered(10, 30), extend="out", settings={"split.seed": 9})
     assert [each.id for each in seen] == [f"r{number}" for number in range(30, 40)]

@@ -7,7 +7,7 @@ BROKEN, WHOLE = "It hit 22Â°C.  “Mild”, at 5°C.", "It hit 22°C.  “Mild
 
 
 def mended(table, **settings):
-    return next(Mend(MendSettings(**settings))([table]))
+    return Mend(MendSettings(**settings))(table)
 
 
 def test_only_the_encoding_of_the_text_is_mended():

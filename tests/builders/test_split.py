@@ -7,7 +7,8 @@ from helpers import numbered, record, write
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tabletruth import Reject, TabletruthError
+from tabletruth import TabletruthError
+from tabletruth.builders.keys import Keys
 from tabletruth.builders.sample import Sample, SampleSettings
 from tabletruth.builders.split import Split, SplitSettings
 
@@ -15,8 +16,9 @@ from tabletruth.builders.split import Split, SplitSettings
 def splits(records, **settings):
     """Each id's split, or the reason that it was set aside."""
     step = Split(SplitSettings.parse(settings))
-    items = step(step.mark_given(records))
-    return dict((item.record.id, item.reason) if isinstance(item, Reject) else (item.id, item.split) for item in items)
+    step.mark_given(all_keys := list(map(step.keys, records)))
+    step(all_keys)
+    return {keys.id: keys.set_aside.reason if keys.set_aside else keys.split for keys in all_keys}
 
 
 @pytest.mark.parametrize("ratios", [(70, 15, 15), (0.8, 0.1, 0.1), (9, 0, 1)])
@@ -122,7 +124,8 @@ def test_what_cannot_work_is_refused(split, settings, cause):
 
 def test_a_sample_is_exact_seeded_and_blind_to_order():
     def sampled(records, seed):
-        return {item.id for item in Sample(SampleSettings(size=20, seed=seed))(records) if not isinstance(item, Reject)}
+        Sample(SampleSettings(size=20, seed=seed))(all_keys := list(map(Keys.of, records)))
+        return {keys.id for keys in all_keys if not keys.set_aside}
 
     assert len(sampled(numbered(100), 0)) == 20
     assert sampled(numbered(100), 0) == sampled(numbered(100)[::-1], 0) != sampled(numbered(100), 1)

@@ -1,11 +1,12 @@
 import json
+from random import Random
 
 import pytest
 import torch
 from helpers import write
 
 from tabletruth.core.cache import ResultCache, cache_folder
-from tabletruth.core.errors import ModelError, OutputError
+from tabletruth.core.errors import ModelError
 from tabletruth.core.models import Checkpoint, ModelSettings
 
 
@@ -43,9 +44,19 @@ def test_results_are_kept_by_signature_and_input():
     assert ResultCache("b").get("prompt") is None
 
 
-def test_a_broken_cache_file_is_named():
-    ResultCache("a").save({"key": 1})
+@pytest.mark.parametrize("seed", range(40))
+def test_a_damaged_cache_gives_the_right_value_or_none_and_works_on(seed):
+    values = {f"key {number}": [number / 7] for number in range(300)}
+    ResultCache("a").save(values)
     (file,) = cache_folder().rglob("*.sqlite")
-    file.write_bytes(b"broken" * 1000)
-    with pytest.raises(OutputError, match="delete this cache file"):
-        ResultCache("a")
+    content, random = bytearray(file.read_bytes()), Random(seed)
+    for _ in range(20):
+        content[random.randrange([100, 4200, len(content)][seed % 3])] = random.randrange(256)
+    file.write_bytes(content[: len(content) // 2] if seed % 4 == 3 else content)
+    cache = ResultCache("a")
+    lost = {key: value for key, value in values.items() if cache.get(key) != value}
+    assert all(cache.get(key) is None for key in lost)
+    cache.save(lost)
+    assert all(cache.get(key) in (value, None) for key, value in values.items())
+    cache.save({"new": 1})
+    assert ResultCache("a").get("new") == 1
