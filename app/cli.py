@@ -33,6 +33,12 @@ for command in (looking.report, looking.show, checking.verify, checking.diff, pu
 for command in (experiments.train, experiments.generate, experiments.score, experiments.experiment):
     app.command()(command)
 
+_HOW_TO_RESUME = {
+    "scrape": "The responses so far are kept, so the same command resumes.",
+    "publish": "The same command uploads what the Hub still lacks.",
+    **dict.fromkeys(["train", "experiment"], "The same command resumes from the last checkpoint."),
+}
+
 
 def _print_version(wanted: bool) -> None:
     if wanted:
@@ -45,12 +51,11 @@ def _saying_how_to_resume(command: str | None) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        kept = {"train": "the last checkpoint", "experiment": "the finished runs", "scrape": "the kept responses"}
-        start = kept.get(command or "", "the model results and responses that were kept")
-        print(
-            f"\nStopped; earlier output is as it was. Run the same command again to resume from {start}.",
-            file=sys.stderr,
+        advice = _HOW_TO_RESUME.get(
+            command or "",
+            "Earlier output is whole, and the same command resumes from the results and responses that were kept.",
         )
+        print(f"\nStopped. {advice}", file=sys.stderr)
         raise
 
 

@@ -109,10 +109,10 @@ def _quiet_context() -> Any:
 
 def _check_reachable(address: str) -> None:
     """Ray itself goes on trying for many minutes."""
-    if address in ("auto", "local"):
+    if address == "auto":
         return
     if not (match := re.fullmatch(r"\[?([^/\s]+?)\]?:(\d{1,5})", address)):
-        raise SettingsError(f"--ray {address}: should be HOST:PORT, auto or local; run the command on a cluster's node")
+        raise SettingsError(f"--ray {address}: should be HOST:PORT or auto; run the command on a cluster's node")
     try:
         socket.create_connection((match[1], int(match[2])), _SECONDS_TO_CONNECT).close()
     except (OSError, OverflowError) as error:

@@ -65,9 +65,6 @@ class Crawl:
                     self._take(*self._done.get())
                     done, bar.total = done + 1, len(self._asked)
                     bar.update()
-        except KeyboardInterrupt:
-            log.warning("Stopped. The responses so far are kept, so the same command resumes.")
-            raise
         finally:
             self._hosts.stop.set()
             for queue in self._queues.values():

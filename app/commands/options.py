@@ -45,7 +45,7 @@ Predictions = Annotated[
 ]
 PredictionColumn = Annotated[str | None, Option(metavar="NAME", help="The column that holds the prediction.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Processes, or Ray actors (default: one a core).")]
-Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster: HOST:PORT, auto or local.")]
+Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster: HOST:PORT or auto.")]
 Offline = Annotated[bool, Option("--offline", help="Scrape from the kept responses, and ask no site.")]
 Contact = Annotated[str | None, Option(metavar="TEXT", help="Your name and email address, for the User-Agent.")]
 

@@ -1,5 +1,6 @@
 """Replaces a build folder whole or not at all, and never a folder that is not a build."""
 
+import errno
 import os
 import re
 import shutil
@@ -19,6 +20,7 @@ FORMAT = "tabletruth-build"
 FORMAT_VERSION = 1
 ANNOTATION_PLAN = "annotation.json"
 REJECTS_SUFFIX = ".rejected.jsonl"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 # What `datasets` and file managers leave in a folder, and nobody will miss.
 _LITTER = re.compile(r"cache-.*\.arrow|tmp\w{8}|\.DS_Store|Thumbs\.db|desktop\.ini")
@@ -56,8 +58,10 @@ class BuildFolder:
                 yield self._new
                 _flush(self._new)
                 self._check_replaceable()  # hours may have passed
-            except BaseException:
+            except BaseException as error:
                 shutil.rmtree(self._new, ignore_errors=True)
+                if isinstance(error, OSError) and error.errno in _NO_ROOM and not error.filename:
+                    raise OutputError(f"{self._given}: {error.strerror}; free some space, and run it again") from error
                 raise
             if self.path.exists():
                 self.path.rename(self._old)

@@ -1,0 +1,143 @@
+"""Records on the disk, in other processes or on other machines give the same build."""
+
+import json
+import os
+import signal
+import socket
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from helpers import numbered, read_lines, run, write_lines
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tabletruth
+from tabletruth import TabletruthError
+from tabletruth.builders.synthetic import synthetic_charts
+from tabletruth.core import spool, workers
+from tabletruth.core.spool import Spool, windows
+
+SETTINGS = {
+    "describe.writer": "template",
+    "clean.repair": True,
+    "clean.overrides": "mine.overrides.jsonl",
+    "noise.kind": "number,trend",
+    "noise.share": 0.5,
+    "sample.size": 150,
+}
+
+
+@pytest.fixture
+def source():
+    """Tables with and without text, with a false sentence, a duplicate and a repeated id among them."""
+    false = numbered(60, summary="July had 5 mm of rain. June had 9,999 mm of rain, according to the mayor.")
+    write_lines("mine.overrides.jsonl", [{"id": "r3", "sentence": "July had 5 mm of rain.", "keep": False}])
+    return write_lines("in.jsonl", [*synthetic_charts(110, 0), *false, false[0], replace(false[1], summary="Other.")])
+
+
+def built(source, folder, **options):
+    tabletruth.build(source, folder, method="rules", settings=SETTINGS, **options)
+    return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def small_chunks(monkeypatch):
+    monkeypatch.setattr(workers, "CHUNK", 5)
+    monkeypatch.setattr(workers, "FEWEST_CHUNKS", 2)
+
+
+def test_a_build_is_the_same_from_the_disk_and_from_workers(source, small_chunks, monkeypatch, caplog):
+    plain = built(source, "plain", workers=1)
+    monkeypatch.setattr(spool, "BYTES_IN_MEMORY", 20_000)
+    sent = []
+    in_processes = workers._in_processes
+    monkeypatch.setattr(workers, "_in_processes", lambda *given: sent.append(given[2]) or in_processes(*given))
+    assert built(source, "spread", workers=2) == plain
+    assert len(sent) >= 3 and set(sent) == {2}
+    steps = {step["step"]: step for step in json.loads(plain[Path("manifest.json")])["steps"]}
+    assert steps["clean"]["sentences_overridden"] == 1 and steps["filter"]["reasons"] == {"duplicate": 1}
+    assert "no record has the id" not in caplog.text
+
+
+def test_a_dead_worker_is_one_line_and_the_next_call_works(small_chunks):
+    with workers.spread_over(2):
+        with pytest.raises(TabletruthError, match="worker process died"):
+            list(workers.mapped(lambda records: os.kill(os.getpid(), signal.SIGKILL), numbered(20)))
+        results = list(workers.mapped(lambda records: [(os.getpid(), each.id) for each in records], numbered(40)))
+    assert [key for _, (_, key) in results] == [record.id for record, _ in results] == [f"r{n}" for n in range(40)]
+    assert os.getpid() not in {process for _, (process, _) in results}
+
+
+@pytest.mark.parametrize("extension", ["jsonl", "json", "parquet", "arrow", "csv"])
+def test_a_stage_streams_from_the_disk_to_its_file(source, monkeypatch, extension):
+    expected = tabletruth.filter(source)
+    monkeypatch.setattr(spool, "BYTES_IN_MEMORY", 5000)
+    assert tabletruth.filter(source, f"out.{extension}", collect=False) is None
+    assert tabletruth.filter(f"out.{extension}") == expected and expected[-1].id == "r1#2"
+    assert [each["id"] for each in read_lines("out.rejected.jsonl")] == ["r0#2"]
+
+
+@given(st.lists(st.tuples(st.sampled_from(["append", "set", "get"]), st.integers(0, 99)), max_size=30))
+def test_a_spool_behaves_as_a_list(moves):
+    records = numbered(100)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(spool, "BYTES_IN_MEMORY", 3000)
+        spooled, listed = Spool(records[:1]), records[:1]
+    for move, number in moves:
+        at = number % len(listed)
+        if move == "append":
+            spooled.append(records[number])
+            listed.append(records[number])
+        elif move == "set":
+            spooled[at] = listed[at] = records[number]
+        assert spooled[at] == listed[at]
+    assert list(spooled) == listed and spooled[1:3] == listed[1:3]
+
+
+def test_large_tables_make_small_windows():
+    large = numbered(10, summary="x" * 100_000)
+    assert list(map(len, windows(numbered(25), 10))) == [10, 10, 5]
+    assert list(map(len, windows(large, 30))) == [3, 3, 3, 1]
+
+
+def test_a_cluster_that_is_not_there_is_refused_at_once(source):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        result = run("build", source, "-o", "out", "--method", "rules", "--ray", f"127.0.0.1:{unused.getsockname()[1]}")
+    assert result.returncode == 1 and "nothing answers there" in result.stderr and not Path("out").exists()
+
+
+@pytest.fixture
+def two_nodes(monkeypatch):
+    """On the loopback address alone, and without the dashboard, which calls clouds' metadata servers."""
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    from ray._private.node import Node
+    from ray.cluster_utils import Cluster
+
+    monkeypatch.setattr(Node, "start_api_server", lambda *_, **__: None)
+    options = {"num_cpus": 1, "object_store_memory": 100_000_000, "node_ip_address": "127.0.0.1"}
+    cluster = Cluster(initialize_head=True, head_node_args=options | {"include_dashboard": False})
+    cluster.add_node(**options)
+    yield cluster
+    cluster.shutdown()
+
+
+def test_ray_gives_the_same_build_though_a_node_is_killed(source, two_nodes, monkeypatch):
+    from tabletruth.core import cluster
+
+    local = built(source, "local")
+    monkeypatch.setattr(cluster, "MODEL_WINDOW", 5)
+    results, steps = cluster.Cluster.results, []
+
+    def killing(self, step, records, advance):
+        steps.append(name := type(step).__name__)
+        for result in results(self, step, records, advance):
+            if name == "Clean" and two_nodes.worker_nodes:
+                two_nodes.remove_node(*two_nodes.worker_nodes, allow_graceful=False)
+            yield result
+
+    monkeypatch.setattr(cluster.Cluster, "results", killing)
+    assert built(source, "on_ray", ray=two_nodes.address) == local
+    assert set(steps) == {"Describe", "Clean", "AddNoise"} and not two_nodes.worker_nodes
