@@ -6,10 +6,13 @@ from typing import Any
 
 from tabletruth.builders.output.build import Build
 from tabletruth.builders.output.record_files import write_records
+from tabletruth.builders.readers import read
+from tabletruth.builders.readers.reading import Reading, ReadSettings
 from tabletruth.builders.writers.settings import DescribeSettings
-from tabletruth.core.errors import OutputError, SettingsError
+from tabletruth.core.errors import InputError, OutputError, SettingsError
 from tabletruth.core.files import PathLike, locked, read_marked, write_json
 from tabletruth.core.hashing import digest
+from tabletruth.core.models import Checkpoint
 from tabletruth.core.progress import log
 from tabletruth.core.record import TEST, Record
 from tabletruth.core.settings import read_toml, shipped_files
@@ -20,7 +23,7 @@ from tabletruth.experiments.metrics.choice import metric
 from tabletruth.experiments.model_folder import fold_folder
 from tabletruth.experiments.prompting import prompted
 from tabletruth.experiments.systems import PREDICTION
-from tabletruth.experiments.training import train_model
+from tabletruth.experiments.training import base_model, local_identity, train_model
 from tabletruth.modelling import outside, searched, with_predictions
 from tabletruth.scoring import score
 
@@ -38,9 +41,9 @@ def experiment(file: PathLike, output: PathLike | None = None, *, build: PathLik
     opened = Build(build)
     runs = grid.all_runs(opened.variant_names, path)
     examples = Examples(opened, shared_with=[run.variant for run in runs])
-    for name in grid.score.metrics:
-        metric(name, grid.score)
     folder = outside(opened, output or Path("runs", path.stem))
+    for name in grid.score.metrics:  # a wrong model name shows now, and not after the training
+        metric(name, grid.score)
     with locked(folder, "experiment"):
         running = _Experiment(grid, runs, examples, folder)
         files = {run.name: running.predictions(run) for run in runs}
@@ -52,14 +55,13 @@ def experiment(file: PathLike, output: PathLike | None = None, *, build: PathLik
 class _Experiment:
     def __init__(self, grid: Grid, runs: list[Run], examples: Examples, folder: Path) -> None:
         self._grid, self._examples, self._folder = grid, examples, folder
-        chosen = ["all"] if grid.folds == "all" else dict.fromkeys(grid.folds) or [None]
-        self._folds = [fold for each in chosen for fold in examples.folds(each)]
+        self._folds = list(dict.fromkeys(fold for each in grid.folds or [None] for fold in examples.folds(each)))
         self._tests = {
             fold: [record for record in examples.of(examples.fullest, fold) if record.split == TEST]
             for fold in self._folds
         }
         if not all(self._tests.values()):
-            raise SettingsError("the variants share no record of the test split")
+            raise InputError("the variants share no record of the test split; build with a larger one")
         self._stamps = {run.name: self._stamp(run) for run in runs}
         earlier = read_marked(folder / _STATE, _FORMAT)
         if not earlier and folder.exists() and (folder.is_file() or any(folder.iterdir())):
@@ -73,29 +75,49 @@ class _Experiment:
         if self._state["done"].get(run.name) == self._stamps[run.name] and file.is_file():
             log.info(f"{run.name} is done.")
             return file
+        self._mark(run, None)
         records = [record for fold in self._folds for record in self._predicted(run, fold)]
         write_records(records, file, columns=[PREDICTION])
-        self._state["done"][run.name] = self._stamps[run.name]
-        write_json(self._state, self._folder / _STATE)
+        # A request that failed is made again next time; the other replies are in the cache.
+        if not isinstance(run.settings, DescribeSettings) or all(record.extra[PREDICTION] for record in records):
+            self._mark(run, self._stamps[run.name])
         return file
+
+    def _mark(self, run: Run, stamp: str | None) -> None:
+        self._state["done"][run.name] = stamp
+        write_json(self._state, self._folder / _STATE)
 
     def _predicted(self, run: Run, fold: int | None) -> list[Record]:
         log.info(f"Running {run.name}{'' if fold is None else f', fold {fold}'}.")
         records, test = self._examples.of(run.variant, fold), self._tests[fold]
         if isinstance(run.settings, DescribeSettings):
             return with_predictions(test, prompted(test, records, run.settings))
-        model = fold_folder(self._folder / "models" / run.name, fold)
-        train_model(records, run.settings, model, variant=run.variant, fold=fold)
+        models = self._folder / "models"
+        model = models / run.name if fold is None else fold_folder(models / f"{run.name}-folds", fold)
+        train_model(records, run.settings, model, self._folder / "replaced", variant=run.variant, fold=fold)
         running = {"device": run.settings.device} | self._grid.generate
         return searched(BeamSearch(GenerateSettings.parse(running | {"model": str(model)})), test)
 
     def _stamp(self, run: Run) -> str:
-        """Of all that a run's predictions depend on."""
-        generating = {key: value for key, value in self._grid.generate.items() if key not in _WHERE_IT_RUNS}
-        settings = json.dumps([run.settings.model_dump(exclude=_WHERE_IT_RUNS), generating], sort_keys=True)
+        """Of all that a run's predictions depend on. Taking it also shows that the run's model exists."""
+        own = run.settings.model_dump(exclude=_WHERE_IT_RUNS)
+        if isinstance(run.settings, DescribeSettings):
+            own |= {} if run.settings.endpoint else local_identity(Checkpoint(run.settings))
+            rest = {"endpoint": run.settings.endpoint, "examples": _examples_hash(run.settings)}
+        else:
+            own |= local_identity(base_model(run.settings))
+            rest = {key: value for key, value in self._grid.generate.items() if key not in _WHERE_IT_RUNS}
+        settings = json.dumps([own, rest], sort_keys=True)
         ids = [[record.id for record in self._examples.of(run.variant, fold)] for fold in self._folds]
         contents = map(self._examples.content_hash, (run.variant, self._examples.fullest))
         return digest(settings, self._folds, ids, *contents)[:16]
+
+
+def _examples_hash(settings: DescribeSettings) -> str | None:
+    if not settings.examples:
+        return None
+    read(reading := Reading(ReadSettings.parse({"path": settings.examples})))
+    return reading.sha256
 
 
 def _grid_file(name: str) -> Path:

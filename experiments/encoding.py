@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any, get_args
 
 from tabletruth.builders.inputs import Linearize, LinearizeSettings
-from tabletruth.core.errors import InputError
+from tabletruth.core.errors import InputError, ModelError
 from tabletruth.core.linearize import Prefix, Style, linearize, prefix_text, unprefixed_input
+from tabletruth.core.models import Checkpoint
 from tabletruth.core.record import Record
 
 
@@ -27,6 +28,13 @@ def style_of(records: Sequence[Record]) -> tuple[Style | None, Prefix]:
     prefixes: tuple[Prefix, ...] = ("plain", "contextual", "c2t", "none")
     used = (each for each in prefixes if all(record.input.startswith(prefix_text(record, each)) for record in records))
     return next(styles, None), next(used)
+
+
+def tokenizer_of(checkpoint: Checkpoint) -> Any:
+    """Where its files are missing, transformers makes up one that knows no word."""
+    if len(checkpoint.tokenizer) < checkpoint.config.get("vocab_size", 0) / 2:
+        raise ModelError(f"model '{checkpoint.settings.model}' lacks its tokenizer; save that beside the weights")
+    return checkpoint.tokenizer
 
 
 def encoded(tokenizer: Any, texts: Sequence[str], limit: int) -> tuple[list[list[int]], int]:

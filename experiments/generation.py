@@ -14,10 +14,10 @@ from tabletruth.core.errors import InputError, ModelError
 from tabletruth.core.linearize import Prefix, Style
 from tabletruth.core.models import Checkpoint, ModelSettings, pick_device
 from tabletruth.core.progress import log, progress
-from tabletruth.core.record import Record
+from tabletruth.core.record import TRAIN, Record
 from tabletruth.core.text import counted
-from tabletruth.experiments.encoding import encoded, safe_dtype, with_inputs
-from tabletruth.experiments.model_folder import read_note
+from tabletruth.experiments.encoding import encoded, safe_dtype, tokenizer_of, with_inputs
+from tabletruth.experiments.model_folder import read_note, trained_on
 
 # Input tokens times beams. A CPU gains nothing from more, and a batch waits for its longest text.
 _BATCH_TOKENS = {"cpu": 6_000, "mps": 24_000, "cuda": 120_000}
@@ -38,6 +38,7 @@ class BeamSearch:
         note = read_note(Path(settings.model))
         if note and "results" not in note:
             raise InputError(f"{settings.model}: its training did not finish; run the same `train` again to resume")
+        self.fold: int | None = note["plan"].get("fold") if note else None
         saved = {key: note["plan"][key] for key in _SAVED_WITH_A_MODEL if key not in settings.model_fields_set and note}
         dtype = safe_dtype(settings.dtype, pick_device(settings.device))
         self._settings = settings.model_copy(update=saved | {"dtype": dtype})
@@ -46,11 +47,23 @@ class BeamSearch:
             raise ModelError(f"model '{settings.model}' is not an encoder-decoder; prompt it with --writer llm")
 
     def inputs(self, records: Sequence[Record]) -> list[Record]:
+        model = self._settings.model
+        if seen := trained_on(Path(model), (record for record in records if record.split != TRAIN)):
+            log.warning(
+                f"{model} was trained on the tables of {counted(len(seen), 'record')} of these, such as {seen[0].id}, "
+                "so its scores will be too high; give it the build that it was trained on."
+            )
         return with_inputs(records, self._settings.linearize, self._settings.prefix)
 
     def texts(self, inputs: Sequence[str]) -> list[str]:
         settings, checkpoint = self._settings, self._checkpoint
-        rows, inputs_cut = encoded(checkpoint.tokenizer, inputs, settings.max_input_tokens)
+        rows, inputs_cut = encoded(tokenizer := tokenizer_of(checkpoint), inputs, settings.max_input_tokens)
+        unknown = tokenizer.unk_token_id
+        if unread := sum(unknown in row for row in rows):
+            log.warning(
+                f"{counted(unread, 'input')} had characters that {settings.model} reads as unknown; "
+                "`train` teaches a model those of its train split."
+            )
         cache = ResultCache("beam search", checkpoint.signature, settings.beams, settings.max_target_tokens)
         found = {row: cache.get(row) for row in map(tuple, rows)}
         lengths = {row: settings.beams * len(row) for row, reply in found.items() if reply is None}

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Self
 
-from pydantic import Field, NonNegativeInt
+from pydantic import BeforeValidator, Field, model_validator
 
 from tabletruth.builders.writers.settings import DescribeSettings
 from tabletruth.core.errors import SettingsError
@@ -17,6 +17,7 @@ from tabletruth.experiments.metrics.choice import ScoreSettings
 from tabletruth.experiments.presets import TrainSettings
 
 Keys = Annotated[dict[str, Any], Field(default_factory=dict)]
+_OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 
 
 class _Axes(Settings):
@@ -31,7 +32,14 @@ class _Part(_Axes):
 
     name: Annotated[str, Field(pattern=r"^(\w[\w.-]*)?$")] = ""
     prompt: Keys
-    shots: tuple[int, ...] = (0,)
+    shots: Annotated[tuple[int, ...], Field(min_length=1), _OneOrMore] = (0,)
+
+    @model_validator(mode="after")
+    def _of_one_kind(self) -> Self:
+        foreign = ("linearizations", "prefixes", "train") if self.prompt else ("shots",)
+        if key := next((key for key in foreign if key in self.model_fields_set), None):
+            raise ValueError(f"{key} has no use in a run {'with' if self.prompt else 'without'} `prompt`; leave it out")
+        return self
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,7 @@ class Run:
 
 class Grid(_Axes):
     build: str | None = None
-    folds: Literal["all"] | tuple[NonNegativeInt, ...] = ()
+    folds: Annotated[tuple[int | str, ...], _OneOrMore] = ()
     runs: tuple[_Part, ...] = ()
     generate: Keys
     score: ScoreSettings = Field(default_factory=ScoreSettings)
@@ -79,6 +87,7 @@ def _name(*parts: str | None) -> str:
 
 
 def _located(keys: dict[str, Any], origin: Path) -> dict[str, Any]:
-    """A model's folder is found from the file's own."""
-    beside = origin.parent / Path(str(keys.get("model", ""))).expanduser()
-    return keys | {"model": str(beside.resolve())} if keys.get("model") and beside.is_dir() else keys
+    """Paths start from the file's own folder. What is not there is a name, on the Hub or at an endpoint."""
+    local = ("examples",) if keys.get("endpoint") else ("examples", "model")
+    paths = {key: origin.parent / Path(str(keys[key])).expanduser() for key in local if keys.get(key)}
+    return keys | {key: str(path.resolve()) for key, path in paths.items() if path.exists()}

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+import torch
 from transformers import DataCollatorForSeq2Seq, PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from tabletruth.core.errors import ModelError
@@ -12,6 +13,7 @@ from tabletruth.core.progress import log, progress
 from tabletruth.experiments.presets import TrainSettings
 
 SECONDS_BETWEEN_CHECKPOINTS = 300
+_SEEDS_BETWEEN_EPOCHS = 1_000_003
 
 
 def make_trainer(
@@ -51,26 +53,40 @@ def make_trainer(
         train_dataset=train,
         eval_dataset=validation if len(validation) else None,
         processing_class=tokenizer,
-        callbacks=[_Watch()],
+        callbacks=[_Resumable(), _Watch()],
     )
     trainer.remove_callback(PrinterCallback)
     return trainer
 
 
-class _Watch(TrainerCallback):
-    """Shows progress on stderr, saves by the clock, and stops a run whose loss is no number."""
+class _Resumable(TrainerCallback):
+    """Saves by the clock, such that a run that is resumed ends with the weights of an undisturbed one."""
 
-    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self._bar = progress("Training", "steps", state.max_steps - state.global_step)
-        self._saved_at = time.monotonic()
+    def on_train_begin(self, args: Any, state: Any, control: Any, train_dataloader: Any = (), **_: Any) -> None:
+        self._epoch_steps, self._saved_at = len(train_dataloader), time.monotonic()
+
+    def on_epoch_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        # The trainer draws an epoch's order before it restores the random state, and would repeat that of the first.
+        torch.manual_seed((args.seed + _SEEDS_BETWEEN_EPOCHS * (state.global_step // self._epoch_steps)) % 2**32)
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self._bar.update()
-        if time.monotonic() - self._saved_at >= SECONDS_BETWEEN_CHECKPOINTS:
+        # Resuming from an epoch's last step would skip its validation.
+        ends_an_epoch = state.global_step % self._epoch_steps == 0 or state.global_step == state.max_steps
+        if not ends_an_epoch and time.monotonic() - self._saved_at >= SECONDS_BETWEEN_CHECKPOINTS:
             control.should_save = True
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self._saved_at = time.monotonic()
+
+
+class _Watch(TrainerCallback):
+    """Shows progress on stderr, and stops a run whose loss is no number."""
+
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._bar = progress("Training", "steps", state.max_steps - state.global_step)
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._bar.update()
 
     def on_log(self, args: Any, state: Any, control: Any, logs: Any = None, **_: Any) -> None:
         if not all(math.isfinite(logs.get(key, 0)) for key in ("loss", "eval_loss", "train_loss")):

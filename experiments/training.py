@@ -11,53 +11,71 @@ from tabletruth.core.models import Checkpoint, is_out_of_memory, without_bars
 from tabletruth.core.progress import log
 from tabletruth.core.record import TRAIN, VALIDATION, Record
 from tabletruth.core.text import counted
-from tabletruth.experiments.encoding import encoded, safe_dtype, style_of, with_inputs
+from tabletruth.experiments.encoding import encoded, safe_dtype, style_of, tokenizer_of, with_inputs
 from tabletruth.experiments.extra import require
 from tabletruth.experiments.model_folder import ModelFolder
 from tabletruth.experiments.presets import TrainSettings
 from tabletruth.experiments.vocabulary import extend_vocabulary
 
 
-def train_model(records: Sequence[Record], settings: TrainSettings, path: Path, **origin: Any) -> dict[str, Any]:
-    """Returns the folder's note. It goes on from a checkpoint of the same plan, and skips a finished one."""
+def base_model(settings: TrainSettings) -> Checkpoint:
+    """The model that training starts from, once it is known that it can be trained here."""
     require("accelerate", "train")
+    checkpoint = Checkpoint(settings.model_copy(update={"dtype": "float32"}))  # mixed precision keeps whole weights
+    if not checkpoint.config.get("is_encoder_decoder"):
+        raise ModelError(f"model '{settings.model}' is not a T5 or another encoder-decoder")
+    if checkpoint.device_kind == "cuda" and checkpoint.device != "cuda:0":
+        raise SettingsError("device: the trainer takes the first GPU; choose another with CUDA_VISIBLE_DEVICES")
+    if settings.dtype == "float16" and checkpoint.device_kind == "cpu":
+        raise SettingsError("dtype: training in float16 needs a GPU")
+    return checkpoint
+
+
+def local_identity(checkpoint: Checkpoint) -> dict[str, str]:
+    """A model in a folder is known by its files: its path may change, and so may what lies there."""
+    is_local = Path(checkpoint.settings.model).is_dir()
+    return {key: checkpoint.signature[key] for key in ("model", "revision") if is_local}
+
+
+def train_model(
+    records: Sequence[Record], settings: TrainSettings, path: Path, shelf: Path | None = None, **origin: Any
+) -> dict[str, Any]:
+    """Returns the folder's note. It goes on from a checkpoint of the same plan, and skips a finished one."""
+    checkpoint = base_model(settings)
     used = [record for record in records if record.split in (TRAIN, VALIDATION)]
     style, prefix = style_of(used)
     settings = settings.model_copy(
         update={"linearize": settings.linearize or style, "prefix": settings.prefix or prefix}
     )
     used = sorted(with_inputs(used, settings.linearize, settings.prefix), key=lambda record: record.id)
-    if not any(record.split == TRAIN for record in used):
-        raise InputError("there is no record in the train split")
-    plan = {**origin, **settings.model_dump(exclude={"preset", "device", "dtype"})}
+    if not (train := [record for record in used if record.split == TRAIN]):
+        raise InputError(f"{path}: there is no record to train it on; build with a train split")
+    plan = origin | settings.model_dump(exclude={"preset", "device", "dtype"}) | local_identity(checkpoint)
     plan["data"] = digest(*(part for each in used for part in (each.split, each.input, each.summary)))[:16]
-    folder = ModelFolder(path, plan)
+    folder = ModelFolder(path, plan, shelf)
     with folder.claimed():
         if folder.is_finished:
             log.info(f"{path} is already trained.")
         else:
-            folder.finish(_fitted(used, settings, folder))
+            validation = [record for record in used if record.split == VALIDATION]
+            folder.finish(_fitted(checkpoint, train, validation, settings, folder), train)
     return folder.note
 
 
-def _fitted(records: list[Record], settings: TrainSettings, folder: ModelFolder) -> dict[str, Any]:
-    checkpoint = Checkpoint(settings.model_copy(update={"dtype": "float32"}))  # mixed precision keeps whole weights
-    if not checkpoint.config.get("is_encoder_decoder"):
-        raise ModelError(f"model '{settings.model}' is not a T5 or another encoder-decoder")
-    if checkpoint.device_kind == "cuda" and checkpoint.device != "cuda:0":
-        raise SettingsError("device: the trainer takes the first GPU; choose another with CUDA_VISIBLE_DEVICES")
-    if (dtype := safe_dtype(settings.dtype, checkpoint.device)) == "float16" and checkpoint.device_kind == "cpu":
-        raise SettingsError("dtype: training in float16 needs a GPU")
+def _fitted(
+    checkpoint: Checkpoint, train: list[Record], validation: list[Record], settings: TrainSettings, folder: ModelFolder
+) -> dict[str, Any]:
     from transformers import AutoModelForSeq2SeqLM, set_seed
 
     from tabletruth.experiments.trainer import make_trainer
 
     set_seed(settings.seed)
-    options: dict[str, Any] = {} if settings.dropout is None else {"dropout_rate": settings.dropout}
+    dtype, tokenizer = safe_dtype(settings.dtype, checkpoint.device), tokenizer_of(checkpoint)
+    dropout = "dropout" if "dropout" in checkpoint.config else "dropout_rate"
+    options: dict[str, Any] = {} if settings.dropout is None else {dropout: settings.dropout}
     if checkpoint.device_kind == "cpu":  # there the fused attention has a slow way round T5's position bias
         options["attn_implementation"] = "eager"
-    model, tokenizer = checkpoint.load(AutoModelForSeq2SeqLM, **options).requires_grad_(True), checkpoint.tokenizer
-    train, validation = ([each for each in records if each.split == split] for split in (TRAIN, VALIDATION))
+    model = checkpoint.load(AutoModelForSeq2SeqLM, **options).requires_grad_(True)
     added = extend_vocabulary(tokenizer, model, [text for each in train for text in (each.input, each.summary)])
     (train_set, cuts), (validation_set, _) = (_dataset(part, tokenizer, settings) for part in (train, validation))
     log.log(

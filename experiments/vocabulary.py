@@ -17,10 +17,9 @@ def extend_vocabulary(tokenizer: Any, model: Any, texts: Sequence[str]) -> list[
     """
     from tokenizers import Tokenizer
 
-    backend = tokenizer.backend_tokenizer
-    state = json.loads(backend.to_str())
-    if state["model"]["type"] != "Unigram":
-        return []
+    backend = getattr(tokenizer, "backend_tokenizer", None)
+    if backend is None or (state := json.loads(backend.to_str()))["model"]["type"] != "Unigram":
+        return []  # such as ByT5's, which reads any bytes
     known = backend.get_vocab()
     normalised = backend.normalizer.normalize_str if backend.normalizer else str
     characters = {each for text in texts for each in normalised(text) if not each.isspace()}

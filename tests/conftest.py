@@ -1,3 +1,4 @@
+import gc
 import os
 import tarfile
 from pathlib import Path
@@ -41,6 +42,14 @@ def corpus(shared, tmp_path_factory):
         return folder / name
 
     return unpacked
+
+
+@pytest.fixture
+def frozen_heap():
+    """The trainer collects garbage at each start, which takes longer than a tiny model's training."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture
