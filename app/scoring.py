@@ -5,16 +5,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from tabletruth.builders.readers.records import find_column
 from tabletruth.containers import is_dataset_dict, is_path, settled
 from tabletruth.core.errors import InputError
 from tabletruth.core.files import PathLike
 from tabletruth.core.progress import log
+from tabletruth.core.record import Record
 from tabletruth.core.text import counted
 from tabletruth.experiments.metrics.choice import ScoreSettings
 from tabletruth.experiments.ratings.sheets import RateSettings, export_sheets, returned_ratings
 from tabletruth.experiments.ratings.statistics import summary
 from tabletruth.experiments.scoring import scored
-from tabletruth.experiments.systems import Systems, lined_up
+from tabletruth.experiments.systems import PREDICTION, Systems, lined_up, with_plain_reference
 from tabletruth.stages import Stage, step_options
 
 
@@ -39,7 +41,8 @@ def annotate_rate(
     systems = _systems(predictions, prediction_column, skip_bad, options)
     counts = export_sheets(systems, Path(folder).expanduser(), settings)
     log.info(
-        f"Wrote {counted(len(counts), 'workbook')} to {folder}. Send only those: its other file names the systems."
+        f"Wrote {counted(len(counts), 'workbook')} of up to {counted(max(counts.values()), 'text')} to {folder}. "
+        "Send only those: its other file names the systems."
     )
     return counts
 
@@ -53,12 +56,19 @@ def annotate_ratings(folder: PathLike) -> dict[str, Any]:
 
 
 def _systems(predictions: Any, column: str | None, skip_bad: bool, reader_options: dict[str, Any]) -> Systems:
-    records = {}
-    for name, data in _named(predictions).items():
-        stage = Stage(data, None, reader_options, skip_bad, needs_table=False)
-        records[name] = stage.read()
-        stage.finish([])
-    return lined_up(records, column)
+    named = _named(predictions)
+    return lined_up({name: _read(data, column, skip_bad, reader_options) for name, data in named.items()}, column)
+
+
+def _read(data: Any, column: str | None, skip_bad: bool, reader_options: dict[str, Any]) -> list[Record]:
+    stage = Stage(data, None, reader_options, skip_bad, needs_table=False)
+    records = stage.read()
+    # A sheet without a column `summary` looks like one table.
+    is_one_table = any(find_column(record.header, column or PREDICTION) for record in records if not record.extra)
+    if is_one_table and is_path(data) and not reader_options.get("format"):
+        return _read(data, column, skip_bad, reader_options | {"format": "records"})
+    stage.finish([])
+    return records if reader_options.get("summary_column") else list(map(with_plain_reference, records))
 
 
 def _named(predictions: Any) -> Mapping[str, Any]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,8 +18,11 @@ from tabletruth.experiments.systems import Systems
 
 def scored(systems: Systems, settings: ScoreSettings) -> dict[str, Any]:
     """Each system after the first also gets its difference from the first."""
-    records = [replace(each, references=list(filter(str.strip, each.references))) for each in systems.records]
+    records = systems.records
     metrics = [metric(name, settings) for name in _possible(settings, records)]
+    for name, count in systems.empty.items():
+        if count:
+            log.warning(f"{name} has {counted(count, 'empty prediction')}: no overlap, and no sentence to judge.")
     outputs = [Output(*pair) for texts in systems.texts.values() for pair in zip(texts, records, strict=True)]
     measures: list[Measure] = []
     while metrics:  # each lets go of its model before the next loads its own
@@ -36,6 +38,7 @@ def scored(systems: Systems, settings: ScoreSettings) -> dict[str, Any]:
                 own["difference"] = _estimate(values[index] - values[0])
     return {
         "records": len(records),
+        "empty": systems.empty,
         "systems": results,
         "signatures": {measure.name: measure.signature for measure in measures},
         "bootstrap": {"resamples": settings.resamples, "seed": settings.seed, "tables": len(set(tables))},

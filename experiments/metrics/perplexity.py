@@ -9,6 +9,7 @@ import numpy as np
 
 from tabletruth.core.batching import BATCH_TOKENS, Batcher
 from tabletruth.core.cache import ResultCache
+from tabletruth.core.errors import ModelError
 from tabletruth.core.models import Checkpoint
 from tabletruth.core.progress import progress
 from tabletruth.core.text import detokenised, fold
@@ -17,6 +18,10 @@ from tabletruth.experiments.metrics.measure import Counts, Measure, Output
 
 class Perplexity:
     def __init__(self, checkpoint: Checkpoint) -> None:
+        # transformers would also load a BERT as one, and that sees each token before it predicts it.
+        classes = checkpoint.config.get("architectures") or []
+        if classes and not any(name.endswith(("ForCausalLM", "LMHeadModel")) for name in classes):
+            raise ModelError(f"model '{checkpoint.settings.model}' is not a causal language model, as GPT-2 is")
         self._checkpoint = checkpoint
 
     def __call__(self, outputs: Sequence[Output]) -> list[Measure]:
@@ -51,10 +56,13 @@ class Perplexity:
         with torch.inference_mode():
             # No token sees those after it, so the padding needs no mask.
             logits = self._model(input_ids=padded[:, :-1], use_cache=False).logits
-            return [
+            losses = [
                 torch.nn.functional.cross_entropy(own[: len(row) - 1].float(), row[1:], reduction="sum").item()
                 for own, row in zip(logits, rows, strict=True)
             ]
+        if not all(map(math.isfinite, losses)):
+            raise ModelError(f"the model overflows in {self._checkpoint.dtype}; use --dtype float32")
+        return losses
 
     @cached_property
     def _model(self) -> Any:
