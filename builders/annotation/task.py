@@ -126,7 +126,9 @@ def answers(
         annotator, given = filled_in(path, key, answer)
         for row, text, table in given:
             if table in digests and table != tables.get(row, table):
-                raise InputError(f"{path}: the id {row} stands beside another table; sort whole rows, not one column")
+                raise InputError(
+                    f"{path}: the {key} {row} stands beside another table; sort whole rows, not one column"
+                )
             if annotator.casefold() not in names:
                 raise InputError(f"{path}: is not the workbook of {' or '.join(found)}; move it out, or rename it")
             if found[names[annotator.casefold()]].setdefault(row, text) != text:

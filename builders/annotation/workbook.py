@@ -116,7 +116,7 @@ def _answers(path: Path, sheet: Any, key: str, answer: str) -> Iterator[Answer]:
     for number, row in enumerate(sheet.iter_rows(), start=1):
         cells = [as_text(cell.value, "a cell").replace("_x000D_", "").strip() for cell in row]
         if not names:
-            names = list(map(column_key, cells))
+            names = [answer if column_key(cell) == column_key(answer) else column_key(cell) for cell in cells]
             if key not in names or not {answer, "table"} & set(names):
                 names = []
             elif names.count(answer) != 1:
@@ -127,5 +127,5 @@ def _answers(path: Path, sheet: Any, key: str, answer: str) -> Iterator[Answer]:
             raise InputError(f"{where} has a formula as its {answer}; paste it as a value")
         if not is_missing(own[answer]):
             if not own[key]:
-                raise InputError(f"{where} has a {answer} but no {key}; put that back")
+                raise InputError(f"{where} has its {answer} but no {key}; put that back")
             yield Answer(own[key], own[answer], table_digest(own.get("table", "")))

@@ -61,7 +61,8 @@ def export_sheets(systems: Systems, folder: Path, settings: RateSettings) -> dic
             key = "k" + digest(settings.seed, system, record.id, own[index])[:10]
             texts[key], tables[key] = {"system": system, "id": record.id}, table_digest(table)
             # A space before each full stop would give away the system that was trained on such text.
-            row = [key, record.title, table, detokenised(fold(own[index])), *[""] * len(protocol.questions)]
+            text = detokenised(fold(own[index])) or "(no text)"
+            row = [key, record.title, table, text, *[""] * len(protocol.questions)]
             for place in range(turn * per_text, (turn + 1) * per_text):
                 rows[names[place % len(names)]].append(row)
     guidelines = [
