@@ -31,10 +31,17 @@ def style_of(records: Sequence[Record]) -> tuple[Style | None, Prefix]:
 
 
 def tokenizer_of(checkpoint: Checkpoint) -> Any:
-    """Where its files are missing, transformers makes up one that knows no word."""
-    if len(checkpoint.tokenizer) < checkpoint.config.get("vocab_size", 0) / 2:
-        raise ModelError(f"model '{checkpoint.settings.model}' lacks its tokenizer; save that beside the weights")
-    return checkpoint.tokenizer
+    name = checkpoint.settings.model
+    try:
+        tokenizer = checkpoint.tokenizer
+    except ModelError as error:
+        if "tiktoken" not in str(error):  # which transformers asks for once it has failed to read a spiece.model
+            raise
+        raise ModelError(f"model '{name}' has no tokenizer.json; pip install sentencepiece protobuf") from error
+    # Where its files are missing, transformers makes up one that knows no word.
+    if len(tokenizer) < checkpoint.config.get("vocab_size", 0) / 2:
+        raise ModelError(f"model '{name}' lacks its tokenizer; save that beside the weights")
+    return tokenizer
 
 
 def encoded(tokenizer: Any, texts: Sequence[str], limit: int) -> tuple[list[list[int]], int]:

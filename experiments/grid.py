@@ -51,7 +51,7 @@ class Run:
 
 class Grid(_Axes):
     build: str | None = None
-    folds: Annotated[tuple[int | str, ...], _OneOrMore] = ()
+    folds: Annotated[tuple[Any, ...], _OneOrMore] = ()
     runs: tuple[_Part, ...] = ()
     generate: Keys
     score: ScoreSettings = Field(default_factory=ScoreSettings)

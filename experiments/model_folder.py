@@ -71,8 +71,9 @@ class ModelFolder:
         return "results" in self.note
 
     def last_checkpoint(self) -> Path | None:
-        whole = filter(_is_whole, self.checkpoints.glob("checkpoint-*"))
-        return max(whole, key=lambda folder: int(folder.name.rpartition("-")[2]), default=None)
+        steps = {path: path.name.removeprefix("checkpoint-") for path in self.checkpoints.glob("checkpoint-*")}
+        whole = [path for path, step in steps.items() if step.isdecimal() and _is_whole(path)]
+        return max(whole, key=lambda path: int(steps[path]), default=None)
 
     def finish(self, results: dict[str, Any], train: Iterable[Record]) -> None:
         keys = sorted({table_key(record)[:_KEY_LENGTH] for record in train})

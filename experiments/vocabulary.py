@@ -49,7 +49,20 @@ def _known_spelling(piece: str, tokenizer: Any) -> list[int]:
 def _start_embeddings(model: Any, first: int, spellings: list[list[int]]) -> None:
     """Each starts as the mean of its name's tokens. T5's spare rows are too alike for fine-tuning to tell apart."""
     if first + len(spellings) > model.get_input_embeddings().num_embeddings:
-        model.resize_token_embeddings(first + len(spellings), mean_resizing=False)
+        _resize(model, first + len(spellings))
     for weights in (model.get_input_embeddings().weight.data, model.get_output_embeddings().weight.data):
         for index, spelling in enumerate(spellings, first):
             weights[index] = weights[spelling].mean(dim=0)
+
+
+def _resize(model: Any, size: int) -> None:
+    """Flan-T5 has output weights of its own, which transformers would replace with those of the input."""
+    import torch
+
+    output = model.get_output_embeddings().weight
+    is_its_own = output.data_ptr() != model.get_input_embeddings().weight.data_ptr()
+    rows = output.data.clone()
+    model.resize_token_embeddings(size, mean_resizing=False)
+    if is_its_own:
+        padded = torch.nn.functional.pad(rows, (0, 0, 0, size - len(rows)))
+        model.get_output_embeddings().weight = torch.nn.Parameter(padded)

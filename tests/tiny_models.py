@@ -6,6 +6,7 @@ from pathlib import Path
 import torch
 import transformers
 from helpers import record
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, models, processors
 
 import tabletruth
@@ -28,6 +29,14 @@ def t5(folder, tokenizer=None, **config):
     sizes = {"vocab_size": len(tokenizer), "d_model": 16, "d_kv": 8, "d_ff": 16, "num_layers": 1, "num_heads": 2}
     config = transformers.T5Config(**sizes | config, decoder_start_token_id=0)
     return saved(folder, tokenizer, transformers.T5ForConditionalGeneration, config)
+
+
+def flan_t5(folder):
+    """It has output weights of its own."""
+    file = Path(t5(folder, tie_word_embeddings=False), "model.safetensors")
+    weights = load_file(file)
+    save_file(weights | {"lm_head.weight": torch.randn_like(weights["shared.weight"])}, file, {"format": "pt"})
+    return str(file.parent)
 
 
 def _tokenizer(template=None):

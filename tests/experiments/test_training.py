@@ -43,7 +43,9 @@ def train_until(step, monkeypatch, *arguments, **options):
 
 @pytest.mark.parametrize("optimizer", ["adamw", "adafactor"])
 def test_a_resumed_run_ends_with_the_weights_of_an_undisturbed_one(base, build, monkeypatch, caplog, optimizer):
+    base = base if optimizer == "adamw" else tiny_models.flan_t5("flan")
     options = QUICK | {"model": base, "epochs": 2, "batch_size": 6, "dropout": 0.1, "optimizer": optimizer}
+    options["linearize"] = "ta2ts"
     (whole,) = tabletruth.train(build, "whole", **options)
     epoch = whole["results"]["steps"] // 2
     caplog.set_level("INFO", "tabletruth")
@@ -57,7 +59,7 @@ def test_a_resumed_run_ends_with_the_weights_of_an_undisturbed_one(base, build, 
         f"Resuming from step {step}." for step in (epoch - 1, epoch + 2)
     ]
     torch.testing.assert_close(weights("parts"), weights("whole"), rtol=0, atol=0)
-    assert not torch.equal(weights("whole")["shared.weight"], weights(base)["shared.weight"])
+    assert not torch.equal(weights("whole")["shared.weight"][:70], weights(base)["shared.weight"][:70])
     assert parts["results"] == whole["results"] and len(parts["results"]["validation_loss"]) == 2
     assert not Path("parts/checkpoints").exists()
 
@@ -129,6 +131,15 @@ def test_the_real_vocabulary_gains_pieces_and_keeps_its_own():
     assert [tokenizer.decode(tokenizer(text)["input_ids"], skip_special_tokens=True) for text in texts] == texts
     added = model.get_input_embeddings().weight[32101:]
     assert len(added.unique(dim=0)) == len(added) == len(tokenizer) - 32101 > 27
+
+
+def test_new_pieces_leave_flan_t5_its_own_output_weights(build):
+    before = weights(base := tiny_models.flan_t5("flan"))
+    tabletruth.train(build, "out", model=base, linearize="ta2ts", learning_rate=1e-9, **QUICK)
+    after = AutoModelForSeq2SeqLM.from_pretrained("out").state_dict()
+    for name in ("shared.weight", "lm_head.weight"):
+        assert len(after[name]) > len(before[name]) and after[name][-1].any()
+        torch.testing.assert_close(after[name][: len(before[name])], before[name])
 
 
 def test_a_t5_that_reads_bytes_needs_no_new_piece(build):
