@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tabletruth.builders.readers.records import find_column
 from tabletruth.containers import is_dataset_dict, is_path, settled
 from tabletruth.core.errors import InputError
 from tabletruth.core.files import PathLike
@@ -16,7 +15,7 @@ from tabletruth.experiments.metrics.choice import ScoreSettings
 from tabletruth.experiments.ratings.sheets import RateSettings, export_sheets, returned_ratings
 from tabletruth.experiments.ratings.statistics import summary
 from tabletruth.experiments.scoring import scored
-from tabletruth.experiments.systems import PREDICTION, Systems, lined_up, with_plain_reference
+from tabletruth.experiments.systems import Systems, lined_up, with_plain_reference
 from tabletruth.stages import Stage, step_options
 
 
@@ -57,16 +56,16 @@ def annotate_ratings(folder: PathLike) -> dict[str, Any]:
 
 def _systems(predictions: Any, column: str | None, skip_bad: bool, reader_options: dict[str, Any]) -> Systems:
     named = _named(predictions)
-    return lined_up({name: _read(data, column, skip_bad, reader_options) for name, data in named.items()}, column)
+    return lined_up({name: _read(data, skip_bad, reader_options) for name, data in named.items()}, column)
 
 
-def _read(data: Any, column: str | None, skip_bad: bool, reader_options: dict[str, Any]) -> list[Record]:
+def _read(data: Any, skip_bad: bool, reader_options: dict[str, Any]) -> list[Record]:
     stage = Stage(data, None, reader_options, skip_bad, needs_table=False)
     records = stage.read()
     # A sheet without a column `summary` looks like one table.
-    is_one_table = any(find_column(record.header, column or PREDICTION) for record in records if not record.extra)
+    is_one_table = all(record.header and not record.extra and not record.input for record in records)
     if is_one_table and is_path(data) and not reader_options.get("format"):
-        return _read(data, column, skip_bad, reader_options | {"format": "records"})
+        return _read(data, skip_bad, reader_options | {"format": "records"})
     stage.finish([])
     return records if reader_options.get("summary_column") else list(map(with_plain_reference, records))
 

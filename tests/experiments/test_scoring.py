@@ -77,6 +77,11 @@ def test_a_sheet_needs_only_a_prediction_and_a_reference(header, pairs, options)
     assert bleu(sheet("theirs.csv", header, pairs), **options) == bleu(ROWS) > [0]
 
 
+def test_a_sheet_without_predictions_has_its_columns_named():
+    with pytest.raises(TabletruthError, match="its other columns: output, gold"):
+        bleu(sheet("theirs.csv", "output,gold"))
+
+
 def test_references_go_before_the_summary():
     for references in (GOLD[0], [GOLD[0]], ["", GOLD[0]]):
         assert bleu([{"prediction": GOLD[0], "summary": "Other.", "references": references}]) == [approx(100)]
