@@ -8,10 +8,10 @@ from pydantic import BeforeValidator, Field
 
 from tabletruth.cleaning.cleaner import Clean, CleanSettings
 from tabletruth.cleaning.nli import NliModel
+from tabletruth.core.extras import require
 from tabletruth.core.models import Checkpoint, Dtype, ModelSettings
 from tabletruth.core.settings import Listed, Settings
 from tabletruth.core.similarity import BertScore, BertScoreSettings
-from tabletruth.experiments.extra import require
 from tabletruth.experiments.metrics import meaning, overlap, surface
 from tabletruth.experiments.metrics.hallucination import hallucination
 from tabletruth.experiments.metrics.measure import Measure, Output
@@ -80,6 +80,6 @@ def metric(name: str, settings: ScoreSettings) -> Metric:
         case "perplexity":
             return Perplexity(checkpoint(settings.perplexity_model))
         case "rouge":
-            require("rouge_score", "ROUGE")
+            require("rouge_score", "ROUGE", extra="experiments")
     plain = (overlap.bleu, overlap.rouge, overlap.meteor, parent, surface.repetition, surface.length)
     return {function.__name__: function for function in plain}[name]

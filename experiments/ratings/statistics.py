@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from statistics import fmean, harmonic_mean
 from typing import Any
 
+from tabletruth.core.extras import require
 from tabletruth.core.text import aligned
-from tabletruth.experiments.extra import require
 from tabletruth.experiments.ratings.protocols import Question
 from tabletruth.experiments.ratings.sheets import Rating, Ratings
 
 
 def summary(ratings: Ratings) -> dict[str, Any]:
-    require("scipy", "Summarising ratings")
+    require("scipy", "Summarising ratings", extra="experiments")
     questions = {}
     for question, given in ratings.by_question.items():
         by_system = {name: [each for each in given if each.system == name] for name in ratings.systems}
