@@ -109,7 +109,7 @@ class _Build:
         """Makes every step first, so that a wrong model name or id list stops the build before its work."""
         self._recipe, self._inputs, self._funnel = recipe, inputs, funnel
         self._split = Split(recipe.split)
-        self.earlier = EarlierBuild(earlier, self._split.keys) if earlier else None
+        self.earlier = EarlierBuild(earlier, recipe.split.keys_of) if earlier else None
         self._tables = Tables(recipe, funnel, self._split, self.earlier)
         self._hidden = HiddenEvidence(recipe.linearize)
         self._texts = Texts(recipe, funnel, self.earlier)

@@ -5,6 +5,7 @@ hands the records on as was decided.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from tabletruth.builders.extend import STEP as EXTEND
 from tabletruth.builders.extend import EarlierBuild
@@ -13,11 +14,12 @@ from tabletruth.builders.keys import Keys, decided
 from tabletruth.builders.mend import Mend
 from tabletruth.builders.readers import renamed
 from tabletruth.builders.sample import Sample
-from tabletruth.builders.split import Split
+from tabletruth.builders.split import Split, SplitSettings
 from tabletruth.core.errors import InputError
 from tabletruth.core.progress import log
 from tabletruth.core.record import Record, Reject
 from tabletruth.core.spool import Spool
+from tabletruth.core.workers import mapped
 from tabletruth.funnel import Funnel
 from tabletruth.recipe import Recipe
 from tabletruth.recipe_inputs import Inputs
@@ -63,12 +65,12 @@ class Tables:
 
     def _read(self, inputs: Inputs) -> tuple[Spool[Record], list[Keys]]:
         records: Spool[Record] = Spool()
-        all_keys, mend, changed = [], Mend(self._recipe.mend), 0
-        for given in self._funnel.passed("read", inputs.items()):
-            records.append(record := mend(given))
-            changed += record is not given
-            all_keys.append(keys := self._split.keys(record))
-            keys.fault = self._filter.fault(record)
+        all_keys, changed = [], 0
+        weigh = partial(_weighed, Mend(self._recipe.mend), self._recipe.split, self._filter)
+        for given, (mended, keys) in mapped(weigh, self._funnel.passed("read", inputs.items())):
+            records.append(record := mended or given)
+            changed += mended is not None
+            all_keys.append(keys)
             if self._earlier:
                 self._earlier.note_if_built(record, keys)
         if unreadable := self._funnel.steps[0]["rejected"]:
@@ -86,3 +88,15 @@ class Tables:
         if self._earlier:
             is_drawn = self._split.method in ("ratios", "kfold")  # otherwise only an equal table overrules the split
             self._earlier.regroup([record for record in records if not record.set_aside], by_entity=is_drawn)
+
+
+def _weighed(
+    mend: Mend, split: SplitSettings, filter: Filter, records: list[Record]
+) -> list[tuple[Record | None, Keys]]:
+    """Each record if it was mended, and its keys."""
+    results = []
+    for given in records:
+        keys = split.keys_of(record := mend(given))
+        keys.fault = filter.fault(record)
+        results.append((None if record is given else record, keys))
+    return results

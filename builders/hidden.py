@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from tabletruth.builders.inputs import LinearizeSettings
@@ -14,6 +15,7 @@ from tabletruth.core.record import Record
 from tabletruth.core.sentences import sentence_spans
 from tabletruth.core.spool import windows
 from tabletruth.core.text import content_words, fold
+from tabletruth.core.workers import mapped
 
 _OF_LENGTH = ("inputs_over_limit", "hidden_by_length")
 
@@ -32,29 +34,20 @@ class HiddenEvidence:
 
     def watched(self, records: Iterable[Record]) -> Iterator[Record]:
         """Hands them on, and counts them into `figures`."""
-        for window in windows(records, 2000):
-            self._count(window)
-            yield from window
+        counts = self._counts
+        for window in windows(mapped(_by_style, records), 1000, itemgetter(0)):
+            own, by_style = zip(*window, strict=True)
+            counts["sentences"] += sum(sentences for sentences, _ in by_style)
+            counts["hidden_by_style"] += sum(hidden for _, hidden in by_style)
+            for index, visible in self._visible_lengths(own).items():
+                text = own[index].input
+                counts["inputs_over_limit"] += 1
+                counts["hidden_by_length"] += _using(own[index], content_words(text) - content_words(text[:visible]))
+            yield from own
 
     @property
     def figures(self) -> dict[str, int | None]:
         return {**self._counts, **dict.fromkeys(_OF_LENGTH if self._lacks_tokenizer else ())}
-
-    def _count(self, records: Sequence[Record]) -> None:
-        """A sentence counts when it uses a word or number that its table has and the visible input lacks."""
-        visible, counts = self._visible_lengths(records), self._counts
-        counts["inputs_over_limit"] += len(visible)
-        for index, record in enumerate(records):
-            spans = sentence_spans(record)
-            counts["sentences"] += len(spans)
-            left_out = _left_out_by_style(record)
-            cut_off: set[str] = set()
-            if index in visible:
-                cut_off = content_words(record.input) - content_words(record.input[: visible[index]])
-            for start, end in spans if left_out or cut_off else ():
-                used = content_words(record.summary[start:end])
-                counts["hidden_by_style"] += bool(used & left_out)
-                counts["hidden_by_length"] += bool(used & cut_off)
 
     def _visible_lengths(self, records: Sequence[Record]) -> dict[int, int]:
         """For each input over the limit, the number of its characters that fit."""
@@ -80,6 +73,17 @@ class HiddenEvidence:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         return tokenizer
+
+
+def _by_style(records: list[Record]) -> list[tuple[int, int]]:
+    """How many sentences each has, and how many of them use what its style leaves out."""
+    return [(len(sentence_spans(record)), _using(record, _left_out_by_style(record))) for record in records]
+
+
+def _using(record: Record, hidden: set[str]) -> int:
+    """A sentence counts when it uses a word or number that its table has and the visible input lacks."""
+    spans = sentence_spans(record) if hidden else []
+    return sum(not hidden.isdisjoint(content_words(record.summary[start:end])) for start, end in spans)
 
 
 def _left_out_by_style(record: Record) -> set[str]:

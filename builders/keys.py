@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple, Self
+from operator import attrgetter
+from typing import Any, NamedTuple, Self
 
 from tabletruth.core.identity import example_key, table_key
 from tabletruth.core.record import Record, Reject
@@ -29,10 +30,16 @@ class Keys:
     fault: Cause | None = None  # what the filter has against the record itself
     set_aside: Cause | None = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Keys, _VALUES(self)
+
     @classmethod
     def of(cls, record: Record) -> Self:
         table = table_key(record)
         return cls(record.id, record.split, record.fold, table, example_key(record, table))
+
+
+_VALUES = attrgetter(*Keys.__slots__)
 
 
 def decided(records: Iterable[Record], all_keys: Iterable[Keys]) -> Iterator[Record | Reject]:

@@ -60,6 +60,13 @@ class SplitSettings(Settings):
                 raise ValueError(f"these keys need method = '{method}'")
         return self
 
+    def keys_of(self, record: Record) -> Keys:
+        keys = Keys.of(record)
+        keys.entity = record.context_value(*self.group_by)
+        if self.method == "date":
+            keys.day = _day(record.context_value(self.date_key) or record.source.time or "")
+        return keys
+
 
 def most_held_out(keyed: Iterable[tuple[str, Keys]]) -> dict[str, Keys]:
     """Of the records that share a key, the one that stays: the most held-out, and of those the first."""
@@ -81,13 +88,6 @@ class Split:
         self._listed = _listed_ids(settings.ids) if settings.method == "ids" and settings.ids else {}
         self._given: set[str | None] = set()
         self.method = settings.method
-
-    def keys(self, record: Record) -> Keys:
-        keys = Keys.of(record)
-        keys.entity = record.context_value(*self._settings.group_by)
-        if self.method == "date":
-            keys.day = _day(record.context_value(self._settings.date_key) or record.source.time or "")
-        return keys
 
     def mark_given(self, records: list[Keys]) -> None:
         """Settles the method and notes given splits. It comes before the filter, which keeps held-out copies."""

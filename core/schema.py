@@ -55,14 +55,11 @@ def arrow_schema(*columns: str) -> Any:
 def to_batch(records: Sequence[Record], columns: Sequence[str] = ()) -> Any:
     import pyarrow as pa
 
-    schema, rows = arrow_schema(*columns), [record.to_dict(columns) for record in records]
-    arrays = [
-        [to_json(row[name]) if row[name] else "{}" for row in rows]
-        if name in _JSON_FIELDS
-        else [row[name] for row in rows]
-        for name in schema.names
-    ]
-    return pa.record_batch(arrays, schema=schema)
+    schema, rows = arrow_schema(*columns), [record.to_dict(columns).values() for record in records]
+    values = dict(zip(schema.names, map(list, zip(*rows, strict=True)), strict=True))
+    for name in _JSON_FIELDS:
+        values[name] = [to_json(each) if each else "{}" for each in values[name]]
+    return pa.record_batch(list(values.values()), schema=schema)
 
 
 def to_arrow(records: Iterable[Record], columns: Sequence[str] = ()) -> Any:

@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import chain, islice
+from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from pydantic import PositiveInt
@@ -30,8 +31,7 @@ Advance = Callable[[int], object]
 # A model's inputs are sorted by length within this many records: enough to make padding rare.
 MODEL_WINDOW = 1000
 CHUNK = 100
-# Fewer chunks are done before the workers have started.
-FEWEST_CHUNKS = 12
+SECONDS_ALONE = 0.3
 
 
 class WorkSettings(Settings):
@@ -82,35 +82,65 @@ def results_of(step: Step[Result], records: Iterable[Record], advance: Advance) 
 
 
 def mapped(
-    function: Callable[[list[Record]], list[Result]], records: Iterable[Record], is_heavy: bool = True
+    function: Callable[[list[Record]], list[Result]], records: Iterable[Record]
 ) -> Iterator[tuple[Record, Result]]:
     """Each record with its result, in order. The function gets chunks, perhaps in other processes."""
-    chunks = windows(records, CHUNK)
-    first = list(islice(chunks, FEWEST_CHUNKS))
-    count = _worker_count() if is_heavy and len(first) == FEWEST_CHUNKS else 1
-    chunks = chain(first, chunks)
-    done = _in_processes(function, chunks, count) if count > 1 else ((chunk, function(chunk)) for chunk in chunks)
-    for chunk, results in done:
-        yield from zip(chunk, results, strict=True)
+    try:
+        for chunk, results in _by_chunk(function, windows(records, CHUNK)):
+            yield from zip(chunk, results, strict=True)
+    except BrokenExecutor as error:
+        raise WorkerError(
+            "a worker process died, perhaps for lack of memory; run again with fewer --workers"
+        ) from error
+
+
+def _by_chunk(
+    function: Callable[[list[Record]], Any], chunks: Iterator[list[Record]]
+) -> Iterator[tuple[list[Record], Any]]:
+    """This process starts on the work, and keeps at it until the workers are ready, so a small input waits for none."""
+    spent, ready = 0.0, None
+    for chunk in chunks:
+        if ready is None and spent >= SECONDS_ALONE and (count := _worker_count()) > 1:
+            ready = _pool(count).submit(function, [])
+        if ready and _has_started(ready):
+            yield from _in_processes(function, chain([chunk], chunks), count)
+            return
+        start = time.perf_counter()
+        results = function(chunk)
+        spent += time.perf_counter() - start
+        yield chunk, results
+
+
+def _has_started(first_task: Future[Any]) -> bool:
+    return first_task.done()
 
 
 def _worker_count() -> int:
     from multiprocessing import current_process
 
+    # A worker of the caller's own pool may have no children.
+    return 1 if current_process().daemon else _WORKERS.get() or _cores()
+
+
+@cache
+def _cores() -> int:
     from loky import cpu_count
 
-    # A worker of the caller's own pool may have no children.
-    return 1 if current_process().daemon else _WORKERS.get() or int(cpu_count())
+    return int(cpu_count())  # within a container's quota
 
 
-def _in_processes(
-    function: Callable[[list[Record]], list[Result]], chunks: Iterable[list[Record]], count: int
-) -> Iterator[tuple[list[Record], list[Result]]]:
+def _pool(count: int) -> Any:
     """loky, unlike the standard pools, neither forks a process that has threads nor runs the caller's script again."""
     from loky import get_reusable_executor
 
     one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-    pool = get_reusable_executor(count, timeout=120, initializer=_start_worker, initargs=(os.getpid(),), env=one_thread)
+    return get_reusable_executor(count, timeout=120, initializer=_start_worker, initargs=(os.getpid(),), env=one_thread)
+
+
+def _in_processes(
+    function: Callable[[list[Record]], Any], chunks: Iterable[list[Record]], count: int
+) -> Iterator[tuple[list[Record], Any]]:
+    pool = _pool(count)
     sent: deque[tuple[list[Record], Future[Any]]] = deque()
     try:
         for chunk in chunks:
@@ -120,10 +150,6 @@ def _in_processes(
                 yield sent[0][0], sent.popleft()[1].result()
         while sent:
             yield sent[0][0], sent.popleft()[1].result()
-    except BrokenExecutor as error:
-        raise WorkerError(
-            "a worker process died, perhaps for lack of memory; run again with fewer --workers"
-        ) from error
     finally:
         for _, future in sent:
             future.cancel()

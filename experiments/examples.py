@@ -63,6 +63,6 @@ class Examples:
 
     def _fold_splits(self, fold: int) -> dict[str, str | None]:
         kept = {key: self._split_recipe.get(key) for key in ("ratios", "seed", "group_by", "folds")}
-        step = Split(SplitSettings.parse(kept | {"method": "kfold", "fold": fold}))
-        step(all_keys := list(map(step.keys, self._stored(self.fullest))))
+        settings = SplitSettings.parse(kept | {"method": "kfold", "fold": fold})
+        Split(settings)(all_keys := list(map(settings.keys_of, self._stored(self.fullest))))
         return {keys.id: keys.split for keys in all_keys}

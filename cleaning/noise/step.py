@@ -64,7 +64,7 @@ class AddNoise:
 
     def results(self, records: Iterable[Record], advance: Advance) -> Iterator[tuple[Record, Counter[str]] | None]:
         """Each noisy record with the kinds of its new changes; None where no noise found a place."""
-        all_edits = mapped(partial(_edits, self.settings), records, is_heavy=self.settings.kind != ("gpt2",))
+        all_edits = mapped(partial(_edits, self.settings), records)
         for window in windows(all_edits, _PROMPTED_AT_ONCE if self._gpt2 else 100, itemgetter(0)):
             noisy = [new or old for old, (new, _) in window]
             insertions = [left if self._gpt2 else 0 for _, (_, left) in window]

@@ -28,7 +28,7 @@ def files(folder):
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
-    write_lines(folder / "in.jsonl", numbered(1300, summary="July had 5 mm of rain. It snowed on Mars."))
+    write_lines(folder / "in.jsonl", numbered(2500, summary="July had 5 mm of rain. It snowed on Mars."))
     tabletruth.build(numbered(20), folder / "out", **OPTIONS)
     tabletruth.build(folder / "in.jsonl", folder / "undisturbed", workers=1, **OPTIONS)
     return folder

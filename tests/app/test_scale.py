@@ -44,7 +44,8 @@ def built(source, folder, **options):
 @pytest.fixture
 def small_chunks(monkeypatch):
     monkeypatch.setattr(workers, "CHUNK", 5)
-    monkeypatch.setattr(workers, "FEWEST_CHUNKS", 2)
+    monkeypatch.setattr(workers, "SECONDS_ALONE", 0)
+    monkeypatch.setattr(workers, "_has_started", lambda first_task: True)
 
 
 def test_a_build_is_the_same_from_the_disk_and_from_workers(source, small_chunks, monkeypatch, caplog):
@@ -54,7 +55,7 @@ def test_a_build_is_the_same_from_the_disk_and_from_workers(source, small_chunks
     in_processes = workers._in_processes
     monkeypatch.setattr(workers, "_in_processes", lambda *given: sent.append(given[2]) or in_processes(*given))
     assert built(source, "spread", workers=2) == plain
-    assert len(sent) >= 3 and set(sent) == {2}
+    assert len(sent) >= 5 and set(sent) == {2}
     steps = {step["step"]: step for step in json.loads(plain[Path("manifest.json")])["steps"]}
     assert steps["clean"]["sentences_overridden"] == 1 and steps["filter"]["reasons"] == {"duplicate": 1}
     assert "no record has the id" not in caplog.text
@@ -127,6 +128,7 @@ def two_nodes(monkeypatch):
 def test_ray_gives_the_same_build_though_a_node_is_killed(source, two_nodes, monkeypatch):
     from tabletruth.core import cluster
 
+    monkeypatch.setitem(SETTINGS, "noise.share", 1)  # one round of noise, since each starts its actors anew
     local = built(source, "local")
     monkeypatch.setattr(cluster, "MODEL_WINDOW", 5)
     results, steps = cluster.Cluster.results, []

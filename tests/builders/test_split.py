@@ -15,8 +15,8 @@ from tabletruth.builders.split import Split, SplitSettings
 
 def splits(records, **settings):
     """Each id's split, or the reason that it was set aside."""
-    step = Split(SplitSettings.parse(settings))
-    step.mark_given(all_keys := list(map(step.keys, records)))
+    step = Split(parsed := SplitSettings.parse(settings))
+    step.mark_given(all_keys := list(map(parsed.keys_of, records)))
     step(all_keys)
     return {keys.id: keys.set_aside.reason if keys.set_aside else keys.split for keys in all_keys}
 
