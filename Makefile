@@ -1,11 +1,12 @@
 PYTHON ?= python3
+CHARTS ?= ../shared/corpora/c2t-big.tar.xz
 BIN := .venv/bin
 SOURCE_FOLDERS := $(shell find app builders cleaning core data experiments scrapers -type d -not -name __pycache__)
 
 export PYTHONWARNINGS
 .venv/%: PYTHONWARNINGS := ignore
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint bench
 
 install: .venv/.linked
 
@@ -13,7 +14,11 @@ demo: install
 	$(BIN)/tabletruth build demo -o out/demo
 
 test: install
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+bench: install
+	$(BIN)/pip install --quiet -c constraints.txt 'datatrove>=0.10,<1' orjson
+	$(BIN)/python benchmarks/run.py $(CHARTS) $(ONLY)
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,43 +1,74 @@
-"""What the benchmarks share: a seeded sample, and timing with an empty result cache."""
+"""Times a process and watches its memory. As a script it is that process: timing.py MODULE FUNCTION ARGUMENTS."""
 
+import json
 import os
-import random
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
-
-import tabletruth
-
-
-def sample(corpus: str, size: int, seed: int) -> list[tabletruth.Record]:
-    return random.Random(seed).sample([record for record in tabletruth.convert(corpus) if record.has_text], size)
+from typing import Any, NamedTuple
 
 
-def seconds(work: Callable[[], object]) -> float:
-    # The Hub's cache also follows XDG_CACHE_HOME, and the models should not be downloaded again.
-    from huggingface_hub.constants import HF_HOME
+class Timing(NamedTuple):
+    whole: float  # seconds of the process
+    work: float  # of those, after its imports and set-up
+    megabytes: float  # the peak of it and its workers together
 
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ.update(HF_HOME=HF_HOME, XDG_CACHE_HOME=cache)
+
+def timed(command: list[Any], cache: Path | None = None, **environment: str) -> Timing:
+    """With an empty result cache, unless one is given."""
+    import psutil
+    from huggingface_hub.constants import HF_HOME  # it follows XDG_CACHE_HOME, and the models should stay
+
+    peak, ended = 0, threading.Event()
+
+    def watch(process: psutil.Process) -> None:
+        nonlocal peak
+        while not ended.wait(0.1):
+            try:
+                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+            except psutil.Error:
+                continue
+
+    with tempfile.TemporaryDirectory() as scratch:
+        own = {"HF_HOME": HF_HOME, "XDG_CACHE_HOME": str(cache or scratch), "HF_UPDATE_DOWNLOAD_COUNTS": "0"}
         start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
+        child = subprocess.Popen(
+            [sys.executable, *map(str, command)],
+            cwd=scratch,
+            env=os.environ | own | environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        threading.Thread(target=watch, args=(psutil.Process(child.pid),)).start()
+        try:
+            output, messages = child.communicate()
+        finally:
+            ended.set()
+        whole = time.perf_counter() - start
+    if child.returncode:
+        sys.exit(f"{command} failed:\n{messages[-2000:]}")
+    return Timing(whole, float(output.split()[-1]) if command[0] == __file__ else whole, peak / 2**20)
 
 
-def command_seconds(command: str, records: list[tabletruth.Record], *options: str) -> float:
-    """A whole run of a stage command, with its imports and model loading."""
-    with tempfile.TemporaryDirectory() as folder:
-        source, result = Path(folder, "in.jsonl"), Path(folder, "out.jsonl")
-        tabletruth.convert(records, source)
-        line = [sys.executable, "-m", "tabletruth", "--quiet", command, str(source), "-o", str(result), *options]
-        return seconds(lambda: subprocess.run(line, check=True))
+def job(module: str, function: str, *arguments: Any) -> list[str]:
+    """The command for a function that sets up, and returns the work to time."""
+    return [__file__, module, function, json.dumps(arguments, default=str)]
 
 
-def report(rates: dict[str, float], unit: str) -> None:
-    """Prints each rate, and its ratio to the first."""
-    baseline = next(iter(rates.values()))
-    for name, rate in rates.items():
-        print(f"{name:<44}{rate:>10,.2f} {unit}/s {rate / baseline:>7.1f}x")
+def call(name: str, arguments: list[Any], options: dict[str, Any]) -> Any:
+    import tabletruth
+
+    function = getattr(tabletruth, name)
+    return lambda: function(*arguments, **options)
+
+
+if __name__ == "__main__":
+    work = getattr(import_module(sys.argv[1]), sys.argv[2])(*json.loads(sys.argv[3]))
+    began = time.perf_counter()
+    work()
+    print("\n", time.perf_counter() - began)
