@@ -2,20 +2,27 @@
 
 import re
 
-_MISSING = frozenset({"", "-", "--", "---", "–", "—", "−", "..", "...", "…", "nan", "na", "n/a", "n.a.", "null"})
-_SPREADSHEET_ERRORS = frozenset({"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"})
+from tabletruth.core.numbers import CURRENCY, CURRENCY_SIGNS, cell_number
+
+_MISSING = frozenset(
+    {"", "-", "--", "---", "–", "—", "−", "－", "..", "...", "…", "nan", "na", "<na>", "n/a", "n.a.", "null"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}  # a spreadsheet's errors
+    | {form.format(sign) for sign in CURRENCY_SIGNS for form in ("{}-", "{} -", "- {}")}  # and its accounting format
+)
 _NUMBER = re.compile(r"\(?[-+−<>~]?[$€£₹¥]?[-+−]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?\s?[%$€£₹¥]?\)?\**")
-_NONZERO_DIGIT = re.compile(r"[^\D0]")
+_NONZERO_DIGIT = re.compile(r"[^\D0０٠۰०]")
 
 
 def is_missing(cell: str) -> bool:
-    lowered = cell.lower()
-    return lowered in _MISSING or lowered in _SPREADSHEET_ERRORS
+    return cell.lower() in _MISSING
 
 
 def is_number(cell: str) -> bool:
-    """True for `12`, `-1.5%`, `$1,203` and `(1.234,5)`, whatever the separators mean."""
-    return _NUMBER.fullmatch(cell) is not None
+    """True for `12`, `-1.5%`, `$1,203`, `1 200 kr` and `(1.234,5)`, whatever the separators mean; not for `12 mm`."""
+    if _NUMBER.fullmatch(cell):
+        return True
+    number = cell_number(cell)
+    return number is not None and number.scale == 1 and (number.unit in "%" or bool(CURRENCY.fullmatch(number.unit)))
 
 
 def is_zero(cell: str) -> bool:

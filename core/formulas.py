@@ -3,7 +3,7 @@
 import re
 
 # Text that already starts with apostrophes gets one more, so that taking one off always restores it.
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@])")
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@－＝＋＠])")
 
 
 def escape_formula(text: str) -> str:

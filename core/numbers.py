@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from tabletruth.core.characters import usual_characters
+
 SCALES = {
     "hundred": 1e2,
     **dict.fromkeys(["thousand", "thousands", "k"], 1e3),
@@ -16,16 +18,22 @@ SCALES = {
 }
 # Scales only as capitals or beside a currency: otherwise metres, bytes or tons.
 LETTER_SCALES = {"m": 1e6, "b": 1e9, "t": 1e12}
-CURRENCY_SIGNS = "$€£₹¥"
+CURRENCY_SIGNS = "$€£₹¥₩₽₺₪₫₴₦₱฿₸"
+CURRENCY_CODES = "USD EUR GBP INR CAD AUD NZD CHF CNY JPY BRL SEK NOK DKK PLN CZK KRW MXN ZAR TWD HKD SGD".split()
+CURRENCY = re.compile(rf"[A-Z]{{0,2}}[{CURRENCY_SIGNS}]|Rs\.?|Rp|kr\.?|zł|Kč|[円元원]|{'|'.join(CURRENCY_CODES)}")
 
 _MINUS = "-−–"
 _CELL = re.compile(
-    r"""(?P<open>\()?[<>~≈≤≥]?\s?(?P<sign>[-+−–])?\s?(?P<currency>[A-Z]{0,2}[$€£₹¥]|Rs\.?|USD|EUR|GBP|INR|CHF)?\s?
+    r"""(?P<open>\()?[<>~≈≤≥]?\s?(?P<sign>[-+−–])?\s?(?P<currency>CURRENCY)?\s?
     (?P<late_sign>[-−])?(?P<digits>\d{1,3}(?:[\s'’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)
     (?:[eE](?P<exponent>[-+]?\d\d?))?\s?(?P<unit>[^\d()\[\]*†±]{0,16}?)\.?(?P<close>\))?
-    \s?(?:[*†]+|\[\w+\]|±\s?[\d.,]+%?|\([^()]*\))?""",
+    \s?(?:[*†]+|\[\w+\]|±\s?[\d.,]+%?|\([^()]*\))?""".replace("CURRENCY", CURRENCY.pattern),
     re.VERBOSE,
 )
+# Accounts set the unit outside the brackets, as in $(1,200) and (4.5)%, or the minus last. "2019-" is no amount.
+_BRACKETS_INSIDE = re.compile(rf"({CURRENCY.pattern})?\s*\(\s?([\d.,\s'’]+)\)\s?(%|{CURRENCY.pattern})?")
+_MINUS_LAST = re.compile(r"(?!(?:19|20)\d\d-)(\D{0,4}\d[\d.,\s'’]*)[-−](\s?[^\w\s])?")
+_DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.(?:\d\d){1,2}|\d{4}\.\d\d?\.\d\d?|(?:0[1-9]|1[0-2])\.(?:19|20)\d\d")
 _PLAIN = r"-?\d{1,15}(?:\.\d{1,9})?"
 _PLAIN_COLUMNS = {unit: re.compile(f"{_PLAIN}{unit}(?:\n{_PLAIN}{unit})*") for unit in ("", "%")}
 _STEPS = [10.0**-decimals for decimals in range(10)]
@@ -86,7 +94,7 @@ def cell_number(cell: str, decimal_comma: bool = False) -> Number | None:
     if (
         len(cell) > 60
         or cell[:4].isalpha()
-        or not (found := _CELL.fullmatch(cell.strip()))
+        or not (found := _CELL.fullmatch(_with_usual_sign(usual_characters(cell).strip())))
         or bool(found["open"]) != bool(found["close"])
     ):
         return None
@@ -101,6 +109,12 @@ def cell_number(cell: str, decimal_comma: bool = False) -> Number | None:
     return Number(value * power, step * power, scale, " ".join(unit[scale != 1 :]) or found["currency"] or "")
 
 
+def _with_usual_sign(cell: str) -> str:
+    if found := _BRACKETS_INSIDE.fullmatch(cell) or _MINUS_LAST.fullmatch(cell):
+        return "-" + "".join(found.groups("")).strip()
+    return " ".join(cell.split())  # an accounting format pads between the currency and the digits
+
+
 def scale_word(word: str, is_money: bool) -> float:
     lowered = word.lower()
     return SCALES.get(lowered) or (LETTER_SCALES.get(lowered, 1.0) if is_money or word in ("M", "B") else 1.0)
@@ -109,13 +123,18 @@ def scale_word(word: str, is_money: bool) -> float:
 def uses_decimal_comma(cells: Iterable[str]) -> bool:
     """Whether some cell can only be read with a decimal comma, and none only with a point."""
     cells = list(cells)
-    text = "\n".join(cells)
+    text = usual_characters("\n".join(cells))
     # Three decimals that keep their zeros would not stand beside whole numbers: 12.500 and 980.
-    if _ROUND_THOUSANDS.search(text) and any(map(_groups_by_points, cells)) and not _DECIMAL_POINT.search(text):
-        return True
-    if ("," not in text and not _TWO_POINTS.search(text)) or _DECIMAL_POINT.search(text):
+    is_grouped = _ROUND_THOUSANDS.search(text) and any(map(_groups_by_points, cells))
+    if not is_grouped and not (("," in text or _TWO_POINTS.search(text)) and _in_a_number(_DECIMAL_COMMA, text)):
         return False
-    return any(_DECIMAL_COMMA.search(cell) and _CELL.fullmatch(cell) for cell in text.split("\n"))
+    return not _in_a_number(_DECIMAL_POINT, text)
+
+
+def _in_a_number(pattern: re.Pattern[str], lines: str) -> bool:
+    """The points in a date or in "Version 2.1" say nothing of how numbers are written."""
+    cells = filter(pattern.search, lines.split("\n")) if pattern.search(lines) else ()
+    return any(cell_number(cell) and not _DOTTED_DATE.fullmatch(cell) for cell in cells)
 
 
 def _groups_by_points(column: str) -> bool:

@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import compress, count
 from typing import NamedTuple
 
+from tabletruth.core.dates import MONTH_NAMES, full_year, respelled
 from tabletruth.core.memory import remembered
 from tabletruth.core.tokens import tokenise
 
-MONTH_NAMES = "january february march april may june july august september october november december".split()
 MONTHS = {name: number for number, month in enumerate(MONTH_NAMES, 1) for name in (month, month[:3])} | {"sept": 9}
 _ALSO_WORDS = frozenset({"may", "march", "mar", "jan", "sep", "dec", "august"})
 _PART_NUMBERS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "1st": 1, "2nd": 2, "3rd": 3, "4th": 4}
@@ -20,7 +20,7 @@ _DASHES = frozenset("-–/")
 _APOSTROPHES = frozenset("'’‘")
 _GLUED = re.compile(r"([a-z]+)(\d{1,2}|\d{4})")
 _DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
-_NUMERIC_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)|(\d\d?)[/.](\d\d?)[/.](\d{4})|(\d\d?)/(\d\d?)/(\d\d)")
+_NUMERIC_DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d\d?)[-/.](\d\d?)[-/.](\d{4})|(\d\d?)/(\d\d?)/(\d\d)")
 _DATE_DIGITS = re.compile(r"[A-Za-z]*\d{1,4}(?:[a-zA-Z]{1,2}|[-/.]\d\d?[-/.]\d+)?")
 _STARTERS = frozenset({*MONTHS, *_PART_NUMBERS, *_APOSTROPHES, "fy"})
 
@@ -70,9 +70,9 @@ def find_periods(tokens: list[str], day_first: bool = False) -> Iterator[Dated]:
 @lru_cache(maxsize=1 << 15)
 def label_period(label: str, day_first: bool = False) -> tuple[Period | None, bool]:
     """The period in a label, and whether the label says nothing else."""
-    tokens = [token for token in tokenise(label) if token not in "*†"]
+    tokens = [token for token in tokenise(respelled(label)) if token not in "*†"]
     if len(tokens) == 3 and tokens[1] == "/" and _follows(tokens[0], tokens[2]):  # 96/97
-        first = _full_year(tokens[0])
+        first = full_year(tokens[0])
         return Period(first, last_year=first + 1), True
     if len(tokens) == 3 and tokens[1] == "-" and _year(tokens[0]) and len(tokens[2]) == 2 and "01" <= tokens[2] <= "12":
         year, month = int(tokens[0]), int(tokens[2])
@@ -137,7 +137,7 @@ def _glued(words: list[str], at: int) -> tuple[int, Period] | None:
     if letters in ("q", "h"):
         return _part_of_year(words, at + 1, int(digits), _PARTS_OF_YEAR[letters])
     if letters in MONTHS and len(digits) > 1:
-        year = _full_year(digits)
+        year = full_year(digits)
         return at + 1, Period(year, MONTHS[letters], 0, year, MONTHS[letters])
     return _years(words, at)
 
@@ -165,7 +165,7 @@ def _years(words: list[str], at: int) -> tuple[int, Period] | None:
         word, marked = words[at], True
     elif word.startswith("fy"):
         word, marked = word[2:], True
-    year = _full_year(word) if marked and len(word) == 2 and word.isdecimal() else _year(word)
+    year = full_year(word) if marked and len(word) == 2 and word.isdecimal() else _year(word)
     if not year:
         return None
     if words[at + 1] in _DASHES:
@@ -182,7 +182,7 @@ def _numeric_date(date: re.Match[str], day_first: bool) -> Period | None:
     if len(first) == 4:
         year, month, day = int(first), int(second), int(third)
     else:
-        year, month, day = _full_year(third), int(first), int(second)
+        year, month, day = full_year(third), int(first), int(second)
         if month > 12 or ((day_first or "." in date[0]) and day <= 12):
             month, day = day, month
     return Period(year, month, day, year, month) if 1 <= month <= 12 and 1 <= day <= 31 else None
@@ -190,11 +190,6 @@ def _numeric_date(date: re.Match[str], day_first: bool) -> Period | None:
 
 def _year(word: str) -> int:
     return int(word) if len(word) == 4 and word.isdecimal() and "1500" <= word <= "2150" else 0
-
-
-def _full_year(digits: str) -> int:
-    number = int(digits)
-    return number if len(digits) == 4 else number + (2000 if number < 50 else 1900)
 
 
 def _follows(year: str, short: str) -> bool:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from tabletruth.core.dates import respelled_column
 from tabletruth.core.periods import MONTHS, Period, label_period
 
 _WEEKDAY = re.compile(r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?")
@@ -14,7 +15,7 @@ _STEP_HEADER = re.compile(rf"(?:{_STEP}|time)s?\b.*")
 _CLOCK = re.compile(r"\d\d?:\d\d(?:\s?[ap]m)?|\d\d?\s?[ap]m")
 _DAY_FIRST = re.compile(r"^(?:1[3-9]|[23]\d)/\d\d?/", re.MULTILINE)
 _EITHER_FIRST = re.compile(r"(0?[1-9]|1[0-2])/(0?[1-9]|1[0-2])/(\d\d(?:\d\d)?)")
-_YEAR_AS_FLOAT = re.compile(r"(?:19|20)\d\d\.0")
+_YEAR_AS_FLOAT = re.compile(r"(?:19|20)\d\d[.,]0")
 _MAY_DATE = re.compile(r"\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)|quarter")
 _SHORT_YEAR = re.compile(r"^([A-Za-z]*)[ -]?(\d\d)\**$")
 _NEW_CYCLES = ((52, 1), (53, 1), (12, 1), (23, 0), (24, 1))
@@ -35,9 +36,10 @@ def find_timeline(labels: tuple[str, ...], name: str = "") -> Timeline | None:
     filled = {index: label for index, label in enumerate(labels) if label}
     if not filled or not any(_MAY_DATE.search(label.lower()) for label in list(filled.values())[:3]):
         return None
+    filled = dict(zip(filled, respelled_column(list(filled.values()), name), strict=True))
     if _has_short_years(list(filled.values()), name):
         filled = {index: _SHORT_YEAR.sub(r"\1 '\2", label).strip() for index, label in filled.items()}
-    day_first = "/" in next(iter(filled.values())) and _DAY_FIRST.search("\n".join(labels)) is not None
+    day_first = "/" in next(iter(filled.values())) and _DAY_FIRST.search("\n".join(filled.values())) is not None
     is_ambiguous = False
     if all(map(_YEAR_AS_FLOAT.fullmatch, filled.values())):
         filled = {index: label[:4] for index, label in filled.items()}

@@ -2,21 +2,23 @@
 
 import re
 import sys
-import unicodedata
 from itertools import chain
 
 from Stemmer import Stemmer
 
+from tabletruth.core.characters import unaccented, usual_characters
 from tabletruth.core.memory import remembered
+from tabletruth.core.numbers import CURRENCY_SIGNS
 
 _TOKEN = re.compile(
     r"""(?:[A-Za-z]\.){2,} | U\.[SK]\b | (?!FY)[A-Z]{2,}-\d+\b | [Cc]ovid-19 | n['’]t\b | [^\W\d_]+(?=n['’]t\b)
       | Rs(?=\d) | [^\W\d_]+\d*
-      | \d{4}-\d\d-\d\d | \d\d?/\d\d?/(?:\d{4}|\d\d)\b | \d\d?\.\d\d?\.\d{4}\b | \d\d?:\d\d(?::\d\d)?
-      | (?:(?<![\w%)])(?!(?<=\d{4}\ )[-–]\d{4}\b)[-−–])?(?:[$€£₹¥][-−]?)?
+      | \d{4}-\d\d-\d\d | \d{4}[-/](?:0?[1-9]|1[0-2])[-/][0-3]?\d\b | \d\d?/\d\d?/(?:\d{4}|\d\d)\b
+      | \d\d?\.\d\d?\.\d{4}\b | \d\d?-\d\d?-(?:19|20)\d\d\b | \d\d?:\d\d(?::\d\d)?
+      | (?:(?<![\w%)])(?!(?<=\d{4}\ )[-–]\d{4}\b)[-−–])?(?:[CURRENCY][-−]?)?
         (?:\d{1,3}(?:[ \xa0\u202f\u2009'’]\d{3})+(?!,?\d)(?:\.\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)
         (?:(?:st|nd|rd|th|s)\b)?
-      | \S""",
+      | \S""".replace("CURRENCY", CURRENCY_SIGNS),
     re.VERBOSE,
 )
 _ACROSS_A_SPACE = re.compile(r"\d\s(?:\d{3}\b|[-–]\d{4})")
@@ -92,10 +94,12 @@ _MAIN_WORD = {word: line.split()[0] for line in _SYNONYMS.splitlines() for word 
 
 def tokenise(text: str) -> list[str]:
     """Words, dates, numbers with their sign and grouping, and single marks."""
-    if not text.isascii() and _MOJIBAKE.search(text):
-        from ftfy import fix_encoding
+    if not text.isascii():
+        if _MOJIBAKE.search(text):
+            from ftfy import fix_encoding
 
-        text = fix_encoding(text)
+            text = fix_encoding(text)
+        text = usual_characters(text)
     if "Uni" in text or "Britain" in text:
         text = _COUNTRY_NAMES.sub(lambda name: _COUNTRY_CODES[name[0][:8]], text)
     if _ACROSS_A_SPACE.search(text):
@@ -117,9 +121,9 @@ def stem(token: str) -> str:
     if word in FUNCTION_WORDS or not word[-1].isalnum():
         return word.replace(".", "") if len(word) > 3 and word[-1] == "." else ""
     if not word[0].isalpha():
-        return word.replace(",", "").lstrip("$€£₹¥")
+        return word.replace(",", "").lstrip(CURRENCY_SIGNS)
     if not word.isascii():
-        word = "".join(char for char in unicodedata.normalize("NFKD", word) if not unicodedata.combining(char))
+        word = unaccented(word)
     if len(word) > 5 and word.endswith(("ian", "ians", "ean", "eans", "can", "cans")):
         word = word.removesuffix("s")[:-1]  # "Indian" meets "India"
     return sys.intern(_STEMMER.stemWord(word))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from tabletruth.core.periods import MONTH_NAMES
+from tabletruth.core.dates import MONTH_NAMES
 from tabletruth.scrapers.source import Table
 
 KINDS = ("standings", "form", "head-to-head")

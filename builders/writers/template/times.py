@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from tabletruth.builders.writers.template.names import lowered, tidy
+from tabletruth.core.dates import MONTH_NAMES
 from tabletruth.core.facts import Point, Series, TableFacts
-from tabletruth.core.periods import MONTH_NAMES, MONTHS, Period, label_period
+from tabletruth.core.periods import MONTHS, Period, label_period
 
 _WEEKDAYS = {day[:3].lower(): day for day in "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()}
 _PART_OF_YEAR = re.compile(

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tabletruth.builders.writers.template.names import tidy
 from tabletruth.core.facts import Series, TableFacts
-from tabletruth.core.numbers import CURRENCY_SIGNS, SCALES, scale_word
+from tabletruth.core.numbers import CURRENCY_CODES, CURRENCY_SIGNS, SCALES, scale_word
 from tabletruth.core.tokens import spaced
 
 _SCALE = r"(?P<scale>['’]000|1,?000s?|(?:thousand|million|billion|trillion|lakh|crore)s?|(?<=[$€£₹])(?:[mk]|bn?))"
@@ -26,7 +26,6 @@ _EXCEPTION = re.compile(r"[,;] (?:except|unless) [^()]*")
 _LOOSE_UNIT = re.compile(r"\(([$€£₹]) ?(000|M|K|B[Nn]?|m|k|bn)s?\)|\((?=(?:thousand|[mb]illion)s? \w)")
 _SIGNS = {"USD": "$", "U.S. dollars": "$", "US dollars": "$", "EUR": "€", "euros": "€", "euro": "€", "GBP": "£"}
 _SIGNS |= {"British pounds": "£", "INR": "₹", "Rs": "Rs ", "Rs.": "Rs ", **{each: each for each in CURRENCY_SIGNS}}
-_CODES = frozenset("CAD AUD CHF CNY JPY BRL SEK NOK DKK KRW MXN ZAR TWD HKD SGD".split())
 _SPELLED = {"deg C": "°C", "deg F": "°F", "deg": "degrees", "octa": "octas", "percent": "%", "inch": "inches"}
 _LARGE = ((1e12, " trillion"), (1e9, " billion"), (1e6, " million"))
 
@@ -90,7 +89,7 @@ def name_and_unit(label: str) -> tuple[str, Unit | None]:
     text = _LOOSE_UNIT.sub(_usual_unit, _EXCEPTION.sub("", text)) if "(" in text else text
     found = _IN_UNIT.search(text) or _BRACKETED.search(text)
     before = (found and found.groupdict().get("before")) or ""
-    if not found or (before and before not in _SIGNS and before not in _CODES):
+    if not found or (before and before not in _SIGNS and before not in CURRENCY_CODES):
         return text, None
     word, unit = (found["scale"] or "").lower().removesuffix("s"), (found["unit"] or "").strip().removeprefix("of ")
     scale = 1e3 if word.endswith("000") else SCALES.get(word) or scale_word(word, is_money=True)
