@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import compress
 from operator import not_
@@ -52,6 +52,14 @@ class Series:
     unit: str
     timed: bool
     is_uniform: bool  # false in a fact sheet, whose numbers measure different things
+    _is_within_one: bool | None = field(default=None, init=False)
+
+    @property
+    def is_within_one(self) -> bool:
+        """Whether its values could be shares written as fractions."""
+        if self._is_within_one is None:
+            self._is_within_one = all(abs(point.value) <= 1 for point in self.points)
+        return self._is_within_one
 
 
 class TableFacts:
@@ -102,6 +110,13 @@ class TableFacts:
         if self.time_across:
             return self.header[point.column]
         return self.rows[point.row][self.label_column if self.time_column is None else self.time_column]
+
+    @cached_property
+    def points_by_key(self) -> dict[str, list[Point]]:
+        found: dict[str, list[Point]] = {}
+        for point in self.points:
+            found.setdefault(self.key(point), []).append(point)
+        return found
 
     def place(self, point: Point) -> str:
         return self.key(point) if len(self.series) == 1 else f"{point.series.name}, {self.key(point)}"

@@ -13,7 +13,7 @@ def factors(quantity: Quantity, series: Series) -> list[float]:
     found = [series.scale / quantity.scale]
     if found[0] != 1 and 1 in (series.scale, quantity.scale):  # one side leaves the scale unsaid
         found.append(1.0)
-    if quantity.percent and not series.percent and all(abs(point.value) <= 1 for point in series.points):
+    if quantity.percent and not series.percent and series.is_within_one:
         found.append(100.0)
     elif series.percent and not quantity.percent and abs(quantity.value) < 1:
         found.append(0.01)
@@ -45,22 +45,17 @@ def equal_points(quantity: Quantity, points: Iterable[Point]) -> list[Point]:
 
 def may_be_in(quantity: Quantity, series: Series) -> bool:
     """A percentage is no value of a series in hectares or in millions."""
-    if (
-        not quantity.percent
-        or series.percent
-        or not series.is_uniform
-        or all(abs(point.value) <= 1 for point in series.points)
-    ):
+    if not quantity.percent or series.percent or not series.is_uniform or series.is_within_one:
         return True
     return not series.unit and series.scale == 1 and not (quantity.is_fraction and "share" not in series.name.lower())
 
 
 def stated_value(quantity: Quantity, point: Point) -> float:
     """The point's value in the quantity's terms."""
-    values = [point.value * factor for factor in factors(quantity, point.series)]
-    if point.series.percent and not quantity.percent and len(values) > 1:  # a share written as a fraction
-        return values[-1]
-    return min(values, key=lambda value: distance(quantity.value, value))
+    found = factors(quantity, point.series)
+    if len(found) == 1 or (point.series.percent and not quantity.percent):  # or a share written as a fraction
+        return point.value * found[-1]
+    return min((point.value * factor for factor in found), key=lambda value: distance(quantity.value, value))
 
 
 def gap(quantity: Quantity, point: Point) -> float:

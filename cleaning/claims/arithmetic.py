@@ -14,7 +14,7 @@ from tabletruth.cleaning.reading.movement import DOWN, UP
 from tabletruth.cleaning.reading.pointing import pointed_at, series_meant
 from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
-from tabletruth.core.facts import Point, TableFacts
+from tabletruth.core.facts import Point, Series, TableFacts
 from tabletruth.core.tokens import stems_of
 
 _CHANGE = (
@@ -101,14 +101,13 @@ def _shares(sentence: Sentence, pointed: list[Point], sets: list[list[Point]]) -
     if not sentence.stem_set.isdisjoint(_REST):
         yield from (Derived("rest", 100 - point.value, [point], False) for point in pointed if point.series.percent)
     counted = [point for point in pointed if not point.series.percent]
-    wholes: dict[Point, list[float]] = {}
+    wholes: dict[Series, list[float]] = {}
     for part in [*([point] for point in counted), *(group for group in sets if not group[0].series.percent)]:
         size = _total(part)
-        if part[0] not in wholes:
-            wholes[part[0]] = _wholes(facts, part[0].series.points) + _wholes(facts, across(facts, part[0]))
-        yield from (
-            Derived("share", 100 * size / each, part, False) for each in wholes[part[0]] if each not in (0, size)
-        )
+        if (series := part[0].series) not in wholes:
+            wholes[series] = _wholes(facts, series.points)
+        totals = wholes[series] + _wholes(facts, across(facts, part[0]))
+        yield from (Derived("share", 100 * size / each, part, False) for each in totals if each not in (0, size))
     # A margin is one series as a share of another, at one time.
     is_margin = "margin" in sentence.stem_set or "rate" in sentence.stem_set
     line = across(facts, counted[0])[:12] if counted and is_margin else []

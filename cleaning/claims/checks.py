@@ -54,6 +54,7 @@ _CHECKS = (
     check_dates,
     check_names,
 )
+_MANY_CELLS = 2000
 
 
 class Checked(NamedTuple):
@@ -69,18 +70,40 @@ def checked_summaries(records: Sequence[Record], texts: Sequence[Sequence[str]])
     One step is done for all records before the next, which keeps its code in the processor's cache.
     """
     tokens = [list(map(tokenise, own)) for own in texts]
-    tables = {index: Table(records[index], set().union(*own)) for index, own in enumerate(tokens) if own}
+    tables = _tables(records, tokens)
     summaries: list[list[Checked]] = [[] for _ in records]
     for place in range(max(map(len, texts), default=0)):
-        going = [index for index in tables if place < len(texts[index])]
+        # Summaries that begin alike on one table are checked once, as far as they agree.
+        alike: dict[tuple[str, Table, Sentence | None], list[int]] = {}
+        for at, table in tables.items():
+            if place < len(texts[at]):
+                before = summaries[at][-1].sentence if place else None
+                alike.setdefault((texts[at][place], table, before), []).append(at)
         sentences = [
-            Sentence(texts[at][place], tokens[at][place], tables[at], summaries[at][-1].sentence if place else None)
-            for at in going
+            Sentence(text, tokens[ats[0]][place], table, before) for (text, table, before), ats in alike.items()
         ]
-        findings: list[list[Finding]] = [[] for _ in going]
+        findings: list[list[Finding]] = [[] for _ in sentences]
         for check in _CHECKS:
             for own, found in zip(findings, map(check, sentences), strict=True):
                 own += found
-        for index, sentence, own, words in zip(going, sentences, findings, map(words_of, sentences), strict=True):
-            summaries[index].append(Checked(sentence, own, words, any(each.is_certain for each in own)))
+        for ats, sentence, own, words in zip(
+            alike.values(), sentences, findings, map(words_of, sentences), strict=True
+        ):
+            checked = Checked(sentence, own, words, any(each.is_certain for each in own))
+            for at in ats:
+                summaries[at].append(checked)
     return summaries
+
+
+def _tables(records: Sequence[Record], tokens: list[list[list[str]]]) -> dict[int, Table]:
+    """Copies of a record with other text, as a repair tries them, share its table where that is slow to index."""
+    copies: dict[object, list[int]] = {}
+    for at, record in enumerate(records):
+        if tokens[at]:
+            is_large = len(record.rows) * len(record.header) > _MANY_CELLS or len(record.input) > 10 * _MANY_CELLS
+            parts = (record.title, record.header, record.rows, record.context, record.input)
+            copies.setdefault(tuple(map(id, parts)) if is_large else at, []).append(at)
+    tables: dict[int, Table] = {}
+    for ats in copies.values():
+        tables |= dict.fromkeys(ats, Table(records[ats[0]], set().union(*(own for at in ats for own in tokens[at]))))
+    return tables

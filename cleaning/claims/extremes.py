@@ -7,7 +7,7 @@ from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
 from tabletruth.cleaning.claims.holders import MOVES, end_of_step, holder_cells, holders_named, stated_cells
 from tabletruth.cleaning.claims.leaders import among_series
 from tabletruth.cleaning.claims.rank_words import RANK_WORDS, Rank, rank_at
-from tabletruth.cleaning.claims.rivals import rival_steps, rival_values, sides
+from tabletruth.cleaning.claims.rivals import rivals_of, sides
 from tabletruth.cleaning.reading.mention import TIME
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point
@@ -74,25 +74,16 @@ def _ranked(sentence: Sentence, at: int, holders: list[Point], rank: Rank, is_su
     if word == "heaviest" and not sentence.table.heading_stems.isdisjoint(("rain", "snow", "snowfal")):
         moves = []  # a fall of rain is no move
     misses = []
-    for point in holders:
-        for rivals, values in rival_steps(point, moves[0]) if moves else rival_values(sentence, at, point):
-            own = values[rivals.index(point)]
-            for side in sides(facts, word, rank, point):
-                ahead = sum(side * value > side * own for value in values)
-                places = {
-                    ahead + 1,
-                    len({value for value in values if side * value > side * own}) + 1,
-                }  # ties count as one, too
-                if min(places) <= rank.last and ahead + values.count(own) >= rank.first:
-                    is_clear = len(holders) == 1 or point is holders[0]
-                    return Finding(Kind.RANK, cells=[point.cell], degree=1 if is_clear else 0.3)
-                order = sorted(range(len(rivals)), key=lambda index: -side * values[index])
-                misses.append(
-                    (abs(ahead + 1 - rank.first) / len(values), ahead + 1, point, [rivals[index] for index in order])
-                )
+    for point, rivals in rivals_of(sentence, at, holders, moves[0] if moves else None):
+        for side in sides(facts, word, rank, point):
+            ahead, ahead_without_ties, level = rivals.standing(point, side)
+            if ahead_without_ties < rank.last and ahead + level >= rank.first:
+                return Finding(Kind.RANK, cells=[point.cell], degree=1 if point is holders[0] else 0.3)
+            misses.append((abs(ahead + 1 - rank.first) / len(rivals.values), ahead + 1, point, rivals, side))
     if not misses:
         return None
-    off, place, point, ranked = min(misses, key=lambda each: each[0])
+    off, place, point, rivals, side = min(misses, key=lambda each: each[0])
+    ranked = rivals.ranked(side)
     holder = ranked[min(rank.first, len(ranked)) - 1]
     message = (
         f"says '{word}' of {facts.place(point)} ({written(facts, point)}), which ranks {place} of {len(ranked)}; "

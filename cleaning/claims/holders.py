@@ -90,4 +90,4 @@ def holder_cells(sentence: Sentence, at: int, mention: Mention) -> list[Point]:
     points, stated = measured_by(sentence.words[at], points), stated_cells(sentence, at)
     if not mention.is_whole and stated and not set(stated) & set(points):  # a chance word, beside the real holder
         return stated
-    return points if measure else [point for point in points if point in stated] or points
+    return points if measure else [*filter(set(stated).__contains__, points)] or points

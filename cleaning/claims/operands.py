@@ -8,6 +8,7 @@ from tabletruth.cleaning.reading.mention import TIME, in_scope
 from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.facts import Point, Series, TableFacts
+from tabletruth.core.memory import remembered
 from tabletruth.core.tokens import stems_of
 
 _EXTREMES = stems_of("highest lowest range peak spread gap best worst top bottom largest smallest")
@@ -17,8 +18,7 @@ _LARGEST_STEP = stems_of("largest biggest sharpest steepest greatest")
 
 def across(facts: TableFacts, point: Point) -> list[Point]:
     """The values of all series at the point's time, or in its row."""
-    key = facts.key(point)
-    return [each for each in facts.points if facts.key(each) == key] if len(facts.series) > 1 else [point]
+    return facts.points_by_key[facts.key(point)] if len(facts.series) > 1 else [point]
 
 
 def pairs(sentence: Sentence, pointed: list[Point], series: list[Series]) -> Iterator[tuple[Point, Point]]:
@@ -88,12 +88,15 @@ def _parts(sentence: Sentence, points: list[Point], pointed: list[Point]) -> Ite
     if not is_timed and len(points) > 2 and re.search(r"\d", sentence.facts.key(points[1])):
         # Bands, as of age: "under 35" is all of them up to one.
         said = {each.value - less for each in sentence.quantities for less in (0, 1)}
-        labels = (re.findall(r"\d+", sentence.facts.key(point).replace(",", "")) for point in points)
-        edges = [
-            at for at, numbers in enumerate(labels) if points[at] in pointed or not said.isdisjoint(map(float, numbers))
-        ]
+        labels = map(_numbers_in, map(sentence.facts.key, points))
+        edges = [at for at, numbers in enumerate(labels) if points[at] in pointed or not said.isdisjoint(numbers)]
         yield from (part for at in edges[:4] for part in (points[: at + 1], points[at:]))
         yield from (points[first : last + 1] for first, last in combinations(edges[:4], 2))
+
+
+@remembered
+def _numbers_in(label: str) -> tuple[float, ...]:
+    return tuple(map(float, re.findall(r"\d+", label.replace(",", ""))))
 
 
 def are_alike(one: Point, other: Point) -> bool:

@@ -50,15 +50,15 @@ def _is_hinted(sentence: Sentence, point: Point, failed: list[list[Mention]]) ->
     """Whether the sentence has a word of the point's own label that the labels it was tied to lack."""
     for mentions in failed:
         dimension = mentions[0].dimension
-        labels = [label for label in sentence.table.labels.values() if label.dimension == dimension]
-        own = [label for label in labels if (point.column if label.by_column else point.row) in label.lines]
-        tied = [label for label in labels if any(label.text in each.labels for each in mentions)]
-        if dimension == TIME or not own or not tied:
+        own = None if dimension == TIME else sentence.table.label_of(point, dimension)
+        texts = (text for each in mentions for text in each.labels)
+        tied = [label for text in texts if (label := sentence.table.labels.get((dimension, text)))]
+        if own is None or not tied:
             return False
-        if all(each.is_whole for each in mentions) and any(label.forms[-1] < own[0].forms[-1] for label in tied):
+        if all(each.is_whole for each in mentions) and any(label.forms[-1] < own.forms[-1] for label in tied):
             continue  # "net profit" said for short of "net profit margin"
         taken = {sentence.stems[at] for at in sentence.in_label} | sentence.table.caption_stems
-        if sentence.stem_set.isdisjoint(own[0].forms[-1].union(own[0].forms[0]) - taken):
+        if sentence.stem_set.isdisjoint(own.forms[-1].union(own.forms[0]) - taken):
             return False
     return True
 

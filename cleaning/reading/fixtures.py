@@ -1,7 +1,5 @@
 """In a table of matches: the team that a clause is about, and the matches that it means."""
 
-from collections import Counter
-
 from tabletruth.cleaning.reading.mention import TEAM, TIME, Mention
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.core.matches import OWN_TEAM, Match, Outcome
@@ -29,7 +27,7 @@ def own_team(matches: list[Match]) -> str | None:
 def subject_team(sentence: Sentence, at: int) -> tuple[str, bool]:
     """The team that the words are said of, and whether that is beyond doubt."""
     matches = sentence.table.matches
-    appearances = Counter(team for match in matches for team in match.teams)
+    appearances = sentence.table.appearances
     own = own_team(matches)
     if own == OWN_TEAM:
         beside = [each for each in _in_subject_place(sentence) if each.end == at and each.is_whole]
@@ -67,6 +65,7 @@ def matches_meant(sentence: Sentence, at: int) -> list[Match]:
         elif dimension != TIME:
             mentions = [each for each in mentions if each.is_firm and sentence.words[each.start] not in OUTCOMES]
         if mentions and not any(each.is_relative for each in mentions):
-            narrowed = [match for match in matches if any(match.row in each.lines for each in mentions)]
+            rows = frozenset().union(*(each.lines for each in mentions))
+            narrowed = [match for match in matches if match.row in rows]
             matches = narrowed if narrowed or (dimension == TIME and mentions[0] in own) else matches
     return matches

@@ -1,6 +1,7 @@
 """A record's table, indexed by the words, numbers and dates that a sentence could take from it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -9,7 +10,7 @@ from tabletruth.cleaning.reading.loose import likeliest_table
 from tabletruth.cleaning.reading.mention import HEADER, TEAM, TIME
 from tabletruth.cleaning.reading.quantities import find_quantities
 from tabletruth.cleaning.reading.quantity import NUMBER_WORDS, Quantity
-from tabletruth.core.facts import TableFacts
+from tabletruth.core.facts import Point, TableFacts
 from tabletruth.core.linearize import unprefixed_input
 from tabletruth.core.matches import Match, find_matches
 from tabletruth.core.memory import remembered
@@ -72,6 +73,11 @@ class Table:
         self.prefixes = {each[:5] for each in self.stems}
 
     @cached_property
+    def appearances(self) -> Counter[str]:
+        """How many matches each team has."""
+        return Counter(team for match in self.matches for team in match.teams)
+
+    @cached_property
     def caption_periods(self) -> tuple[Period, ...]:
         return _periods_in(self.caption)
 
@@ -97,9 +103,17 @@ class Table:
         """Of all its words, so that `NFL` meets `National Football League`."""
         return " ".join(_initials(text) for text in (self.caption, *self._texts) if " " in text)
 
-    @property
+    @cached_property
     def column_labels(self) -> list[Label]:
         return [each for each in self.labels.values() if each.dimension == HEADER]
+
+    def label_of(self, point: Point, dimension: int) -> Label | None:
+        """The first label of the point's column or row in a dimension other than time."""
+        return self._label_by_line.get((dimension, point.column if dimension == HEADER else point.row))
+
+    @cached_property
+    def _label_by_line(self) -> dict[tuple[int, int], Label]:
+        return {(label.dimension, line): label for label in reversed(self.labels.values()) for line in label.lines}
 
     @cached_property
     def header_years(self) -> set[str]:
@@ -166,7 +180,7 @@ class Table:
 
     def _index_rows(self, column: int, rows: Iterable[int]) -> None:
         cells, said = self.facts.columns[column], self._said
-        teams = {team for match in self.matches for team in match.teams}  # the same at home and away
+        teams = self.appearances if self.matches else ()  # the same at home and away
         for row in rows:
             cell = cells[row]
             self._texts[cell] = stems = _all_stems(cell)
