@@ -42,6 +42,7 @@ def test_sentences_start_at_the_marks(marked):
 def test_spans_are_ordered_and_hold_all_but_white_space(text):
     spans = split_sentences(text)
     assert all(start < end for start, end in spans)
+    assert locate_sentences(text, [text[start:end] for start, end in spans]) == spans
     assert "".join("".join(text[start:end] for start, end in spans).split()) == "".join(text.split())
 
 
