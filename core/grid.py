@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tabletruth.core.errors import RecordError
+from tabletruth.core.limits import MAX_CELLS, MAX_COLUMN_SPAN, check_cells
 from tabletruth.core.text import fold
-
-MAX_COLUMN_SPAN = 1000  # the HTML standard's cap
-MAX_CELLS = 1_000_000
 
 
 @dataclass(slots=True, eq=False)
@@ -28,7 +25,7 @@ def lay_out(rows: Sequence[Sequence[SpanningCell]]) -> Grid:
         if width * len(rows) <= MAX_CELLS:
             return [[*row, *[None] * (width - len(row))] for row in rows]
     placed: list[dict[int, SpanningCell]] = [{} for _ in rows]
-    width = 0
+    width = area = 0
     for top, row in enumerate(rows):
         left = 0
         for cell in row:
@@ -36,9 +33,10 @@ def lay_out(rows: Sequence[Sequence[SpanningCell]]) -> Grid:
                 left += 1
             columns = range(left, left + min(max(cell.column_span, 1), MAX_COLUMN_SPAN))
             width = max(width, columns.stop)
-            if width * len(rows) > MAX_CELLS:
-                raise RecordError(f"the table, with its spans, has more than {MAX_CELLS:,} cells")
-            for covered in placed[top : top + max(cell.row_span, 1)]:
+            spanned = placed[top : top + max(cell.row_span, 1)]
+            area += len(spanned) * len(columns)  # spans may lie on top of each other
+            check_cells(max(width * len(rows), area))
+            for covered in spanned:
                 for column in columns:
                     covered.setdefault(column, cell)
     return [[row.get(column) for column in range(width)] for row in placed]

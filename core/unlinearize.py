@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from tabletruth.core.cells import is_missing, is_number
-from tabletruth.core.linearize import ROW_SEPARATOR, Style, linearize, pairs_rows, unprefixed_input
+from tabletruth.core.linearize import ROW_SEPARATOR, Style, linearize, pairs_head, pairs_rows, unprefixed_input
 from tabletruth.core.record import Record
 from tabletruth.core.text import fold, words
 
@@ -48,6 +48,8 @@ def is_linearized(text: str) -> bool:
 def input_shows_table(record: Record) -> bool:
     """Whether `input` is a linearization of the record's table, in our styles or in anyone else's."""
     text = unprefixed_input(record)
+    if text == f"{pairs_head(record)} {ROW_SEPARATOR.join(map(' '.join, record.rows))}":  # as ours nearly always is
+        return True
     if any((own := linearize(record, style)) == text or fold(own) == fold(text) for style in get_args(Style)):
         return True
     if (found := recover(text)).rows:

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from tabletruth.builders.readers.delimited import parse_delimited
 from tabletruth.builders.readers.obeid import obeid_examples, obeid_files
 from tabletruth.builders.readers.reading import Item, Reading, natural_order, split_in_name
-from tabletruth.builders.readers.sheets import Sheet, find_table, parse_delimited
+from tabletruth.builders.readers.sheets import Sheet, find_table
 from tabletruth.core.errors import InputError, RecordError
+from tabletruth.core.limits import check_record
 from tabletruth.core.record import Record, Source
 from tabletruth.core.text import fold, words
 
@@ -41,6 +43,7 @@ def read_charts(root: Path, reading: Reading) -> Iterator[Item]:
         for number in part.numbers():
             try:
                 record = part.record(number)
+                check_record(record)
                 record.id = "/".join(filter(None, [name, folder, number]))
                 record.split = listed_splits.get(f"{prefix}-{number}")
                 if splits_by_text:
@@ -67,6 +70,8 @@ class _Part:
         self._original = self.reading.settings.text == "original"
         # Pew has the text found in each chart's picture in place of a table, and was never tokenised.
         self._is_pew = any(name.endswith(".txt") for name in self.files["data"].values())
+        self._source = Source(("Pew Research Center" if self._is_pew else "Statista") if self.is_published else None)
+        self._path = str(self.folder)
         if self._original and self.files["data"] and not (self.files["captions_old"] or self._metadata or self._is_pew):
             raise InputError(f"{self.folder}: no captions_old or metadata.csv holds original text; leave out --text")
 
@@ -76,7 +81,7 @@ class _Part:
     def record(self, number: str) -> Record:
         if number not in self.files["data"]:
             raise RecordError("the chart has a caption but no data file")
-        data = self.reading.text(f"{self.folder}/data/{self.files['data'][number]}")
+        data = self.reading.text(f"{self._path}/data/{self.files['data'][number]}")
         metadata = self._metadata.get(number, {})
         if not self._original or self._is_pew:
             title, summary = self._text("titles", number), self._text("captions", number)
@@ -84,21 +89,20 @@ class _Part:
             title, summary = self._text("titles_old", number), self._text("captions_old", number)
         else:
             title, summary = metadata.get("title", ""), metadata.get("first_caption", "")
-        publisher = "Pew Research Center" if self._is_pew else "Statista"
         record = Record(
             title=fold(title),
             summary=summary,
             domain="chart",
             chart_type=metadata.get("chartType") or None,
-            source=Source(publisher if self.is_published else None, metadata.get("URL") or None),
+            source=Source(self._source.name, url) if (url := metadata.get("URL")) else self._source,
             author="source",
         )
         if self._is_pew:
             record.input = data.strip()
         elif lines := [line for line in parse_delimited(data) if line[1]]:
-            sheet = (
-                Sheet([label.strip() for label in lines[0][1]], lines[1:]) if self.is_published else find_table(lines)
-            )
+            header = [*map(str.strip, lines[0][1])]
+            is_tidy = self.is_published and len(header) > 1 and header[-1]
+            sheet = Sheet(header, lines[1:]) if is_tidy else find_table(lines)
             record.title = record.title or sheet.title
             record.header, record.rows = sheet.header, sheet.rows()
         return record
@@ -108,7 +112,7 @@ class _Part:
 
     def _text(self, kind: str, number: str) -> str:
         name = self.files[kind].get(number)
-        return self.reading.prose(f"{self.folder}/{kind}/{name}") if name else ""
+        return self.reading.prose(f"{self._path}/{kind}/{name}") if name else ""
 
 
 def _text_key(title: str, caption: str) -> tuple[str, str]:

@@ -2,21 +2,27 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, get_args
 
-from tabletruth.builders.readers.reading import DECOMPRESSORS, FileType, Item, Reading, split_lines
+from tabletruth.builders.readers.delimited import Line, delimited_lines
+from tabletruth.builders.readers.json_rows import json_rows
+from tabletruth.builders.readers.reading import FileType, Item, Reading
 from tabletruth.builders.readers.rows import PlacedRow, holds_records, read_rows
-from tabletruth.builders.readers.sheets import Sheet, find_table, parse_delimited
+from tabletruth.builders.readers.sheets import OpenSheet, fitted
+from tabletruth.builders.readers.streams import DECOMPRESSORS, numbered_lines, pieces
 from tabletruth.builders.readers.tables import table_records
-from tabletruth.builders.readers.values import parse_json
 from tabletruth.builders.readers.workbooks import read_workbook
 from tabletruth.core.errors import InputError, RecordError, first_line
 from tabletruth.core.formulas import unescape_formula
+from tabletruth.core.limits import check_line
 from tabletruth.core.record import FIELDS, SPLIT_NAMES
 from tabletruth.core.unlinearize import is_linearized
 
+_ROWS_AT_ONCE = 1000
 _TYPES = {**{f".{name}": name for name in get_args(FileType)}, ".ndjson": "jsonl", ".feather": "arrow"}
 OTHER_WORKBOOKS = (".xls", ".xlsb", ".xlsm", ".ods")
 
@@ -36,36 +42,44 @@ def read_file(path: Path, reading: Reading, split: str | None = None) -> Iterato
     """`split` is the one that the file's name or place gives."""
     kind = reading.settings.format if reading.settings.format in get_args(FileType) else file_type(path)
     if kind in {"jsonl", "json"}:
-        return read_rows(_json_rows(path, reading, by_line=kind == "jsonl"), reading, split)
+        return read_rows(json_rows(path, reading, by_line=kind == "jsonl"), reading, split)
     if kind in {"parquet", "arrow"}:
         return read_rows(_arrow_rows(reading.opened(path), reading, kind), reading, split)
     if kind is None and path.suffix.lower() in OTHER_WORKBOOKS:
         return iter([reading.unreadable(reading.place(path), RecordError("is not XLSX; save it as .xlsx or .csv"))])
     if kind is None and path.suffix.lower() == ".txt":
-        lines = [(number, line.strip()) for number, line in enumerate(reading.lines(path), start=1) if line.strip()]
-        if lines and (reading.settings.format == "linearized" or is_linearized(lines[0][1])):
-            rows = ((f"{path.name}, line {number}", {"Data": line, "Summaries": ""}) for number, line in lines)
-            return read_rows(rows, reading, split)
+        rows = _input_rows(path, reading)
+        if (first := next(rows, None)) and (reading.settings.format == "linearized" or is_linearized(first[1]["Data"])):
+            return read_rows(chain([first], rows), reading, split)
     elif kind is None:
         cure = "unpack it first" if re.search(r"\.(zip|tar|tgz|7z)\b", path.name) else "name it with --format"
         raise InputError(f"{path}: not a known type of file ({', '.join(get_args(FileType))}, txt, xml); {cure}")
     return _read_sheets(path, reading, split, is_workbook=kind == "xlsx")
 
 
+def _input_rows(path: Path, reading: Reading) -> Iterator[tuple[str, dict[str, str]]]:
+    with reading.stream(path) as file:
+        for number, line in numbered_lines(pieces(file)):
+            check_line(line)
+            yield f"{path.name}, line {number}", {"Data": line.strip(), "Summaries": ""}
+
+
+def _delimited_lines(path: Path, reading: Reading) -> Iterator[Line]:
+    with reading.stream(path) as file:
+        yield from delimited_lines(pieces(file))
+
+
 def _read_sheets(path: Path, reading: Reading, split: str | None, is_workbook: bool) -> Iterator[Item]:
     try:
-        if is_workbook:
-            sheets = read_workbook(reading.opened(path))
-        else:
-            sheets = [find_table(parse_delimited(reading.text(path)))]
+        sheets = read_workbook(reading.opened(path)) if is_workbook else [OpenSheet(_delimited_lines(path, reading))]
     except InputError as error:
         # Among many tables a file is one record; a file of many records must not go missing.
         if not reading.path.is_dir() or holds_records(_first_line_names(path), reading):
-            raise InputError(f"{path}: {error}" if isinstance(error, RecordError) else str(error)) from error
+            raise
         yield reading.unreadable(reading.place(path), error)
         return
     # A sheet of notes beside a table is not a second table.
-    sheets = [sheet for sheet in sheets if len(sheet.header) > 1] or sheets[:1] or [Sheet()]
+    sheets = [sheet for sheet in sheets if sheet.width > 1] or sheets[:1] or [OpenSheet([])]
     tables = [sheet for sheet in sheets if not holds_records(sheet.header, reading)]
     if len(tables) == len(sheets):
         yield from table_records(path, sheets, reading)
@@ -85,53 +99,25 @@ def _first_line_names(path: Path) -> list[str]:
         return re.findall(r"[A-Za-z_ ]+", file.readline(10_000).replace(b"\0", b"").decode("latin-1"))
 
 
-def _sheet_rows(path: Path, sheet: Sheet, reading: Reading) -> Iterator[PlacedRow]:
+def _sheet_rows(path: Path, sheet: OpenSheet, reading: Reading) -> Iterator[PlacedRow]:
     columns = [label or f"column {number}" for number, label in enumerate(sheet.header, start=1)]
-    if repeated := next((column for column in columns if columns.count(column) > 1), None):
+    if repeated := next((column for column, count in Counter(columns).items() if count > 1), None):
         raise InputError(f"{path}: two columns are named '{repeated}'; rename one")
+    unnamed = [column for column, label in zip(columns, sheet.header, strict=True) if not label]
     written_by_us = set(FIELDS) <= set(columns)
     name = reading.place(path)
-    for number, cells in sheet.lines:
+    for number, cells in sheet.lines():
         place = f"{name}, line {number}"
         try:
-            cells = sheet.fitted(cells)
+            cells = cells if len(cells) == len(columns) else fitted(columns, cells)
         except RecordError as error:
             yield reading.unreadable(place, error, json.dumps(cells, ensure_ascii=False))
-        else:
-            yield place, dict(zip(columns, map(unescape_formula, cells) if written_by_us else cells, strict=True))
-
-
-def _json_rows(path: Path, reading: Reading, by_line: bool) -> Iterator[PlacedRow]:
-    """JSON Lines or one JSON document, whichever the text is: both are saved under either extension."""
-    text, name = reading.text(path), reading.place(path)
-    try:
-        document = parse_json(text)
-    except ValueError as error:
-        if not by_line and getattr(error, "msg", "") != "Extra data":
-            raise InputError(f"{path}: not valid JSON ({error})") from error
-    else:
-        yield from _document_rows(document, name)
-        return
-    for number, line in enumerate(split_lines(text), start=1):
-        if line.strip():
-            place = f"{name}, line {number}"
-            try:
-                yield place, parse_json(line.removeprefix("\ufeff"))
-            except ValueError as error:
-                problem = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
-                yield reading.unreadable(place, RecordError(f"is not valid JSON ({problem})"), line)
-
-
-def _document_rows(document: Any, name: str) -> Iterator[tuple[str, Any]]:
-    """A list of records, one record, or lists of records under their splits' names or under one key."""
-    lists = document.values() if isinstance(document, dict) else []
-    if lists and all(isinstance(rows, list) and all(isinstance(row, dict) for row in rows) for rows in lists):
-        for key, rows in document.items():
-            split = {"split": key} if key.lower() in SPLIT_NAMES else {}
-            yield from ((f"{name}, {key} record {index}", row | split) for index, row in enumerate(rows, start=1))
-    else:
-        rows = document if isinstance(document, list) else [document]
-        yield from ((f"{name}, record {index}", row) for index, row in enumerate(rows, start=1))
+            continue
+        row = dict(zip(columns, map(unescape_formula, cells) if written_by_us else cells, strict=True))
+        for column in unnamed:
+            if not row[column].strip():
+                del row[column]
+        yield place, row
 
 
 def _arrow_rows(path: Path, reading: Reading, kind: str) -> Iterator[PlacedRow]:
@@ -143,10 +129,16 @@ def _arrow_rows(path: Path, reading: Reading, kind: str) -> Iterator[PlacedRow]:
             is_feather = file.read(6) == b"ARROW1"
             file.seek(0)
             if kind == "parquet":
-                batches = pq.ParquetFile(file).iter_batches(1000)
+                # Unbuffered, a whole group of rows is read at once, and a file may have just one.
+                parquet = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+                batches = parquet.iter_batches(_ROWS_AT_ONCE, use_threads=False)
+            elif is_feather:
+                stored = pa.ipc.open_file(file)
+                batches = map(stored.get_batch, range(stored.num_record_batches))
             else:
-                batches = pa.ipc.open_file(file).read_all().to_batches() if is_feather else pa.ipc.open_stream(file)
-            yield from numbered_rows((row for batch in batches for row in batch.to_pylist()), reading.place(path))
+                batches = pa.ipc.open_stream(file)
+            parts = (each.slice(at, _ROWS_AT_ONCE) for each in batches for at in range(0, len(each), _ROWS_AT_ONCE))
+            yield from numbered_rows((row for part in parts for row in part.to_pylist()), reading.place(path))
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path}: not a whole {kind.title()} file ({first_line(error)})") from error
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tabletruth.builders.readers.reading import Item, Reading, split_in_name
-from tabletruth.core.errors import InputError
+from tabletruth.core.errors import InputError, RecordError
+from tabletruth.core.limits import check_record
 from tabletruth.core.record import Record
 from tabletruth.core.unlinearize import with_recovered_table
 
@@ -17,7 +18,13 @@ def obeid_files(path: Path) -> list[Path]:
 
 def read_obeid(root: Path, reading: Reading) -> Iterator[Item]:
     for path in obeid_files(root):
-        yield from map(with_recovered_table, obeid_examples(path, reading))
+        for number, record in enumerate(map(with_recovered_table, obeid_examples(path, reading)), start=1):
+            try:
+                check_record(record)
+            except RecordError as error:
+                yield reading.unreadable(f"{reading.place(path)}, line {number}", error, record.input)
+            else:
+                yield record
 
 
 def obeid_examples(path: Path, reading: Reading) -> Iterator[Record]:

@@ -1,16 +1,20 @@
 """What every reader is handed: the options, and file access that hashes what it opens."""
 
-import bz2
-import gzip
+import hashlib
 import lzma
 import re
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TextIO
 
+from tabletruth.builders.readers.streams import small_content, text_stream, whole_text
 from tabletruth.core.errors import InputError, RecordError, first_line
-from tabletruth.core.hashing import bytes_digest, digest, file_digest
+from tabletruth.core.hashing import digest, file_digest
+from tabletruth.core.limits import bounded
+from tabletruth.core.progress import log
 from tabletruth.core.record import SPLIT_NAMES, Record, Reject
 from tabletruth.core.settings import Encoding, Settings
 
@@ -18,11 +22,9 @@ Layout = Literal["charts", "obeid", "ta2ts", "linearized", "totto", "vistext", "
 FileType = Literal["jsonl", "json", "parquet", "arrow", "csv", "tsv", "xlsx"]
 Item = Record | Reject
 
-DECOMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
-    ".gz": gzip.decompress,
-    ".bz2": bz2.decompress,
-    ".xz": lzma.decompress,
-}
+_FILE_FAULTS = (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error, RecordError)
+_DIGEST_SIZE = 32
+_LONGEST_MESSAGE = 1000
 SPLIT_WORD = re.compile(rf"(?<![a-z])(?:{'|'.join(SPLIT_NAMES)})(?![a-z])")
 
 
@@ -59,37 +61,57 @@ class Reading:
         self.settings = settings
         self.needs_table = needs_table
         self.path = Path(settings.path).expanduser()
+        self.named_columns = settings.named_columns
         self.layouts: set[str] = set()
         self.is_parted = False
-        self._hashes: dict[str, str] = {}
+        # Kept small: a corpus may have a million files.
+        self._digests = bytearray()
+        self._hashed_paths: set[int] = set()
+        self._warned: set[str] = set()
 
     def text(self, path: Path | str) -> str:
         """A file's text, line ends as they are."""
         try:
-            with open(path, "rb", buffering=0) as file:
-                content = file.read()
-            self._hashes[str(path)] = bytes_digest(content)
-            if decompress := DECOMPRESSORS.get("." + str(path).rpartition(".")[2].lower()):
-                content = decompress(content)
-            return content.decode(self.settings.encoding).removeprefix("\ufeff")
-        except UnicodeError as error:
-            raise InputError(
+            if (content := small_content(path)) is not None:
+                self._note(path, hashlib.sha256(content).digest())
+                return content.decode(self.settings.encoding).removeprefix("\ufeff")
+        except _FILE_FAULTS as error:
+            raise self._fault(path, error) from error
+        with self.stream(path) as file:
+            return whole_text(file)
+
+    @contextmanager
+    def stream(self, path: Path | str) -> Iterator[TextIO]:
+        """A file to read in parts. Whatever goes wrong in the block is taken for a fault of the file."""
+        try:
+            with text_stream(path, self.settings.encoding, partial(self._note, path)) as file:
+                yield file
+        except _FILE_FAULTS as error:
+            raise self._fault(path, error) from error
+
+    def _fault(self, path: Path | str, error: Exception) -> InputError:
+        if isinstance(error, UnicodeError):
+            return InputError(
                 f"{path}: not {self.settings.encoding} text ({getattr(error, 'reason', error)}); "
                 "name its encoding with --encoding, such as cp1252 or utf-16"
-            ) from error
-        except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error) as error:
-            raise InputError(f"{path}: {getattr(error, 'strerror', None) or first_line(error)}") from error
+            )
+        return InputError(f"{path}: {getattr(error, 'strerror', None) or first_line(error)}")
+
+    def _note(self, path: Path | str, sha256: bytes) -> None:
+        if (key := hash(str(path))) not in self._hashed_paths:
+            self._hashed_paths.add(key)
+            self._digests += sha256
 
     def prose(self, path: Path | str) -> str:
         """A title or a summary, the same whichever system saved it."""
-        return "\n".join(self.lines(path)).strip()
+        return _with_plain_ends(self.text(path)).strip()
 
     def lines(self, path: Path | str) -> list[str]:
         return split_lines(self.text(path))
 
     def opened(self, path: Path) -> Path:
         """Notes a file that a library will open."""
-        self._hashes[str(path)] = file_digest(path)
+        self._note(path, bytes.fromhex(file_digest(path)))
         return path
 
     def note_splits(self, splits: Iterable[str | None]) -> None:
@@ -105,18 +127,29 @@ class Reading:
         cause = str(error)
         if not isinstance(error, RecordError):
             cause = cause.removeprefix(f"{self.path}/" if self.path.is_dir() else f"{self.path.parent}/")
-        return Reject("read", "unreadable", cause.removeprefix(f"{place}: "), place=place, raw=raw)
+        message = bounded(cause.removeprefix(f"{place}: "), _LONGEST_MESSAGE).encode(errors="backslashreplace").decode()
+        raw = raw and bounded(raw).encode(errors="backslashreplace").decode()
+        return Reject("read", "unreadable", message, place=place, raw=raw)
+
+    def warn_once(self, kind: str, message: str) -> None:
+        if kind not in self._warned:
+            self._warned.add(kind)
+            log.warning(message)
 
     @property
     def sha256(self) -> str | None:
         """The file's hash or, where several were read, a hash of theirs; None for records that came from memory."""
-        hashes = list(self._hashes.values())
-        return digest(*hashes) if len(hashes) > 1 else next(iter(hashes), None)
+        listed = self._digests.hex("\x1f", _DIGEST_SIZE)  # as `digest` joins its parts
+        return digest(listed) if len(self._digests) > _DIGEST_SIZE else listed or None
 
 
 def split_lines(text: str) -> list[str]:
     """All lines, blank ones too. Unlike `splitlines`, only a line end ends one."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return _with_plain_ends(text).split("\n")
+
+
+def _with_plain_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def split_in_name(name: str) -> str | None:

@@ -17,29 +17,23 @@ from tabletruth.core.text import column_key
 from tabletruth.core.unlinearize import input_shows_table, with_recovered_table
 
 _SOURCE_KEYS = frozenset(each.name for each in fields(Source))
-
-
+_TABLE_FIELDS = frozenset({"rows", "header", "table", "input"})
+_EMPTY_BY_DEFAULT = {name: type(value) for name in FIELDS if (value := getattr(Record(), name)) in ([], {})}
 _FIELD_OF_KEY = {column_key(field): field for field in (*FIELDS, "table")}
 
 
-def record_from_row(row: Mapping[Any, Any], reading: Reading, named: Mapping[str, str] | None = None) -> Record:
+def record_from_row(row: Mapping[Any, Any], reading: Reading, named: dict[str, str] | None = None) -> Record:
     """Columns that are not ours, or that hold something else under one of our names, go to `extra`."""
-    columns = _field_columns(tuple(row), *{**(named or {}), **reading.settings.named_columns}.items())
+    columns = _field_columns(tuple(row), *((named | reading.named_columns) if named else reading.named_columns).items())
     values = {field: row[column] for field, column in columns.items()}
-    if reading.needs_table and not values.keys() & {"rows", "header", "table", "input"}:
+    if reading.needs_table and _TABLE_FIELDS.isdisjoint(values):
         listed = ", ".join(map(str, row)) or "none"
         raise RecordError(f"has no table (its columns: {listed}); name the one that holds it with --table-column")
-    record = Record(id=as_text(values.pop("id", None), "its id").strip())
-    record.title = as_text(values.pop("title", None), "its title").strip()
+    record = Record(
+        as_text(values.pop("id", ""), "its id").strip(), as_text(values.pop("title", ""), "its title").strip()
+    )
     _take_table(record, values)
-    for field, parse in _OPTIONAL_FIELDS.items():
-        if field in values:
-            try:
-                if values[field] is not None and (value := plain(values[field])) is not None and value != "":
-                    setattr(record, field, parse(value))
-            except (ValueError, RecordError):
-                continue
-            del values[field]
+    _take_optional_fields(record, values)
     _take_text(record, values)
     if values or len(columns) < len(row):
         taken = {column for field, column in columns.items() if field not in values}
@@ -90,6 +84,19 @@ def _take_table(record: Record, values: dict[str, Any]) -> None:
             values["input"] = values.pop("table")
 
 
+def _take_optional_fields(record: Record, values: dict[str, Any]) -> None:
+    for field in [*filter(_OPTIONAL_FIELDS.__contains__, values)]:
+        value = values[field]
+        # Most fields of the records that we write are empty.
+        if value is not None and (type(value) is not _EMPTY_BY_DEFAULT.get(field) or value):
+            try:
+                if (value := plain(value)) is not None and value != "":
+                    setattr(record, field, _OPTIONAL_FIELDS[field](value))
+            except (ValueError, RecordError):
+                continue
+        del values[field]
+
+
 def _take_text(record: Record, values: dict[str, Any]) -> None:
     summary = values.pop("summary", None)
     if not isinstance(summary, str) and isinstance(texts := plain(summary), list):
@@ -111,7 +118,7 @@ def _take_text(record: Record, values: dict[str, Any]) -> None:
 
 
 def _name(value: Any) -> str | None:
-    return as_text(value, "it").strip() or None
+    return None if value is None else as_text(value, "it").strip() or None
 
 
 def _string(value: Any) -> str:
@@ -132,7 +139,7 @@ def _texts(value: Any) -> list[str]:
 
 
 def _mapping(value: Any) -> dict[str, Any]:
-    if not isinstance(mapping := plain(structured(value)), dict):
+    if not isinstance(mapping := plain(structured(value)) if isinstance(value, str) else value, dict):
         raise ValueError
     return mapping
 
@@ -142,7 +149,7 @@ def _context(value: Any) -> dict[str, str]:
 
 
 def _source(value: Any) -> Source:
-    if isinstance(value := structured(value), str):
+    if isinstance(value, str) and isinstance(structured(value), str):
         return Source(url=value) if value.startswith(("http://", "https://")) else Source(name=value)
     given = {key.lower().replace("license", "licence"): _name(item) for key, item in _mapping(value).items()}
     if not given.keys() <= _SOURCE_KEYS:
@@ -171,7 +178,7 @@ def _highlights(value: Any) -> list[Cell]:
 
 _cell_list = _list_of(Cell)
 
-# Each raises ValueError where the column holds something other than our field.
+# Each takes a plain value, and raises ValueError where the column holds something other than our field.
 _OPTIONAL_FIELDS: dict[str, Callable[[Any], Any]] = {
     "references": _texts,
     "sentences": _texts,

@@ -1,27 +1,22 @@
 """Finds the table in a sheet of cells as people save it: under a title, among blank rows, above a note."""
 
-import csv
-import io
 import re
-from collections import Counter
-from contextlib import suppress
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
-from typing import Any
 
+from tabletruth.builders.readers.delimited import Line
 from tabletruth.core.cells import is_missing, is_number, rectangle
 from tabletruth.core.errors import RecordError
+from tabletruth.core.limits import check_cells
 from tabletruth.core.text import fold
 
-Line = tuple[int, list[str]]
-
-_DELIMITERS = "\t;,|"  # a tie goes to the first: commas stand inside cells far more often than the others
-_DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
 _YEAR = re.compile(r"(?:1[89]|20)\d\d\**")
 _NOTE = re.compile(r"(?:source|note)s?\s*:", re.IGNORECASE)
 _MOST_LINES_ABOVE_HEADER = 10
-
-csv.field_size_limit(2**31 - 1)
+_LINES_TO_TELL_BY = 50
+_MOST_FOOTNOTES = 50  # under records; a table may have any number
 
 
 @dataclass(slots=True)
@@ -34,49 +29,87 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
     name: str = ""
 
-    def fitted(self, cells: list[str]) -> list[str]:
-        """A line's cells, one for each column."""
-        if len(cells) > len(self.header):
-            raise RecordError(
-                f"has {len(cells)} cells under a header of {len(self.header)}; "
-                "quote the cells that hold the separator, or name every column"
-            )
-        return rectangle(self.header, [cells])[1][0]
-
     def rows(self) -> list[list[str]]:
-        rows = []
+        width, rows = len(self.header), []
+        check_cells(width * len(self.lines))
         for number, cells in self.lines:
             try:
-                fitted = cells if len(cells) == len(self.header) else self.fitted(cells)
+                rows.append([*map(str.strip, cells if len(cells) == width else fitted(self.header, cells))])
             except RecordError as error:
                 raise RecordError(f"line {number} {error}") from None
-            rows.append([cell.strip() for cell in fitted])
         return rows
 
 
-def parse_delimited(text: str) -> list[Line]:
-    """CSV with any of the usual separators. Cells stay text."""
-    if "\0" in text:
-        raise RecordError("holds NUL bytes; if it is UTF-16 text, pass --encoding utf-16")
-    declared = _DECLARED_DELIMITER.match(text)
-    delimiter = declared[1] if declared else _delimiter(text[:100_000])
-    reader = _reader(text, delimiter)
-    lines, number = [], 1
-    try:
-        for cells in reader:
-            lines.append((number, cells))
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise RecordError(f'line {number} is badly quoted ({error}); write a quote inside a cell as ""') from None
-    return lines[1:] if declared else lines
+def fitted(header: list[str], cells: list[str]) -> list[str]:
+    """A line's cells, one for each column."""
+    if count := len(_texts(cells[len(header) :])):
+        raise RecordError(
+            f"has {len(header) + count} cells under a header of {len(header)}; "
+            "quote the cells that hold the separator, or name every column"
+        )
+    return rectangle(header, [cells[: len(header)]])[1][0]
 
 
-def find_table(lines: list[Line], name: str = "") -> Sheet:
-    filled = [line for line in lines if any(map(str.strip, line[1])) and not line[1][0].startswith("```")]
+def find_table(lines: Iterable[Line], name: str = "") -> Sheet:
+    return OpenSheet(lines, name).whole()
+
+
+class OpenSheet:
+    """A sheet whose header is known, and whose lines have yet to be read, in one way or the other."""
+
+    def __init__(self, lines: Iterable[Line], name: str = "") -> None:
+        self._blank_lines: set[int] = set()
+        self._rest = self._filled(lines)
+        self._sheet = _with_header(list(islice(self._rest, _LINES_TO_TELL_BY)), self._blank_lines, name)
+        self.name, self.header = name, self._sheet.header
+        self._has_footnotes = len(_texts(self.header)) > 1
+
+    @property
+    def width(self) -> int:
+        """How many columns are in use at the top."""
+        return sum(index < len(self.header) for index in _used_columns(self._sheet))
+
+    def whole(self) -> Sheet:
+        """As one table."""
+        sheet, cells = self._sheet, 0
+        for line in self._rest:
+            check_cells(cells := cells + len(line[1]) - line[1].count(""))
+            sheet.lines.append(line)
+        if self._has_footnotes:
+            _move_footnotes(sheet, self._blank_lines)
+        _drop_empty_columns(sheet)
+        return sheet
+
+    def lines(self) -> Iterator[Line]:
+        """One at a time, holding back only those that may be footnotes."""
+        held = deque(self._sheet.lines)
+        for line in self._rest:
+            held.append(line)
+            if len(held) > _MOST_FOOTNOTES:
+                self._blank_lines.discard(held[0][0] - 1)
+                yield held.popleft()
+        end = Sheet(lines=list(held))
+        if self._has_footnotes:
+            _move_footnotes(end, self._blank_lines)
+        yield from end.lines
+
+    def _filled(self, lines: Iterable[Line]) -> Iterator[Line]:
+        """Notes the blank lines that stand right above a filled one."""
+        blank = None
+        for line in lines:
+            if not any(map(str.strip, line[1])) or line[1][0].startswith("```"):
+                blank = line[0]
+                continue
+            if blank is not None:
+                self._blank_lines.add(blank)
+                blank = None
+            yield line
+
+
+def _with_header(filled: list[Line], blank_lines: set[int], name: str) -> Sheet:
     if not filled:
         return Sheet(name=name)
-    blank_lines = {number for number, _ in lines} - {number for number, _ in filled}
-    top = _header_position(filled[:50], blank_lines)
+    top = _header_position(filled, blank_lines)
     above, (number, header), body = filled[:top], filled[top], filled[top + 1 :]
     sheet = Sheet([label.strip() for label in header], body, name=name)
     if above and above[-1][0] == number - 1 and _names_groups(above[-1][1]):
@@ -88,27 +121,7 @@ def find_table(lines: list[Line], name: str = "") -> Sheet:
             sheet.title = fold(f"{sheet.title} {texts[0]}")
         else:
             sheet.notes.append(" ".join(texts))
-    if len(_texts(header)) > 1:
-        _move_footnotes(sheet, blank_lines)
-    _drop_empty_columns(sheet)
     return sheet
-
-
-def _reader(text: str, delimiter: str) -> Any:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
-
-
-def _delimiter(sample: str) -> str:
-    def agreement(delimiter: str) -> tuple[float, int]:
-        """The share and the number of rows that this separator gives one width."""
-        widths: list[int] = []
-        with suppress(csv.Error):
-            widths.extend(len(row) for row in islice(_reader(sample, delimiter), 50) if row)
-        agreeing = max(Counter(width for width in widths if width > 1).values(), default=0)
-        return agreeing / max(len(widths), 2), agreeing
-
-    present = [delimiter for delimiter in _DELIMITERS if delimiter in sample]
-    return max(present, key=agreement) if len(present) > 1 else "".join(present) or ","
 
 
 def _header_position(lines: list[Line], blank_lines: set[int]) -> int:
@@ -185,13 +198,17 @@ def _drop_empty_columns(sheet: Sheet) -> None:
     width = len(sheet.header)
     if all(sheet.header) and all(len(cells) <= width for _, cells in sheet.lines):
         return
-    used = {index for index, label in enumerate(sheet.header) if label}
-    used.update(index for _, cells in sheet.lines for index, cell in enumerate(cells) if cell.strip())
+    used = _used_columns(sheet)
     sheet.header = [label for index, label in enumerate(sheet.header) if index in used]
     sheet.lines = [
         (number, [cell for index, cell in enumerate(cells) if index in used and (index < width or cell.strip())])
         for number, cells in sheet.lines
     ]
+
+
+def _used_columns(sheet: Sheet) -> set[int]:
+    rows = (sheet.header, *(cells for _, cells in sheet.lines))
+    return {index for cells in rows for index, cell in enumerate(cells) if cell.strip()}
 
 
 def _texts(cells: list[str]) -> list[str]:

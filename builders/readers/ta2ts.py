@@ -9,6 +9,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from tabletruth.builders.readers.reading import Item, Reading
 from tabletruth.builders.readers.table_values import table_of
 from tabletruth.core.errors import InputError, RecordError
+from tabletruth.core.limits import MAX_NESTING, TOO_DEEP, LimitError, check_record
 from tabletruth.core.record import Record, Source
 from tabletruth.core.text import fold
 
@@ -27,8 +28,10 @@ def read_ta2ts(root: Path, reading: Reading) -> Iterator[Item]:
         for index, (table, text) in enumerate(zip(tables, texts, strict=True)):
             try:
                 record = _record(table, text)
+                check_record(record)
             except RecordError as error:
-                raw = f"{ElementTree.tostring(table, encoding='unicode').strip()}\n{text}"
+                markup = "" if _is_too_deep(table) else ElementTree.tostring(table, encoding="unicode").strip()
+                raw = f"{markup}\n{text}"
                 yield reading.unreadable(f"{reading.place(path)}, table {index}", error, raw)
             else:
                 record.id = f"{reading.settings.name or 'ta2ts'}/{record.domain or path.stem}/{index}"
@@ -61,7 +64,18 @@ def _texts(path: Path, count: int, reading: Reading) -> list[str]:
     return (lines + [""] * count)[:count]
 
 
+def _is_too_deep(table: Element) -> bool:
+    level = [table]
+    for _ in range(MAX_NESTING):
+        level = [child for element in level for child in element]
+        if not level:
+            break
+    return bool(level)
+
+
 def _record(table: Element, text: str) -> Record:
+    if _is_too_deep(table):
+        raise LimitError(TOO_DEEP)
     context = {entry.tag: fold(entry.text or "") for entry in table.findall("metadata/*")}
     url = context.pop("Source", None)
     labels = _cells(table.find("header"))

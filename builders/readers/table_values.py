@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from tabletruth.builders.readers.sheets import parse_delimited
+from tabletruth.builders.readers.delimited import parse_delimited
 from tabletruth.builders.readers.values import as_text, plain, structured
 from tabletruth.core.cells import rectangle
 from tabletruth.core.errors import RecordError
+from tabletruth.core.limits import check_cells
 from tabletruth.core.unlinearize import is_linearized, recover_markdown
 
 Table = tuple[list[str], list[list[str]]]
@@ -19,15 +20,17 @@ _ROW_KEYS = ("rows", "data", "values")
 def table_of(header: Any, rows: Any) -> Table:
     """Text cells in a rectangle, from a header and rows that are lists or mappings."""
     header, rows = _as_list(header, "header"), _as_list(rows, "rows")
+    if header and {*map(type, rows)} == {list} and {*map(len, rows)} == {len(header)}:
+        with suppress(TypeError):  # nearly every table is a rectangle of text already
+            return [*map(str.strip, header)], [[*map(str.strip, row)] for row in rows]
     if rows and all(isinstance(row, Mapping) for row in rows):
         keys = list(dict.fromkeys([*header, *(key for row in rows for key in row)]))
+        check_cells(len(keys) * len(rows))
         header, rows = keys, [[row.get(key) for key in keys] for row in rows]
     if rows and not header:
         raise RecordError("has rows but no header; add a `header` list")
     labels = _cells(header, "the header")
-    if {*map(type, rows)} == {list} and {*map(len, rows)} == {len(labels)}:
-        with suppress(TypeError):  # nearly every table is a rectangle of text already
-            return labels, [[*map(str.strip, row)] for row in rows]
+    check_cells(len(labels) * len(rows))
     body = []
     for index, row in enumerate(rows):
         cells = _cells(_as_list(row, f"row {index}"), f"row {index}")

@@ -4,20 +4,28 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from tabletruth.builders.readers.doubts import doubts
 from tabletruth.builders.readers.reading import Item, Reading
-from tabletruth.builders.readers.sheets import Sheet
+from tabletruth.builders.readers.sheets import OpenSheet, Sheet
 from tabletruth.core.errors import InputError, RecordError
+from tabletruth.core.limits import check_record
 from tabletruth.core.record import SPLIT_NAMES, Record
 from tabletruth.core.text import fold
 
 
-def table_records(path: Path, sheets: list[Sheet], reading: Reading) -> Iterator[Item]:
+def table_records(path: Path, sheets: list[OpenSheet], reading: Reading) -> Iterator[Item]:
     reading.layouts.add("tables")
     for sheet in sheets:
+        place = reading.place(path) + (f", sheet {sheet.name}" if sheet.name else "")
         try:
-            yield _record(path, sheet, reading, one_of_several=len(sheets) > 1)
+            record = _record(path, sheet.whole(), reading, one_of_several=len(sheets) > 1)
+            check_record(record)
         except InputError as error:
-            yield reading.unreadable(reading.place(path) + (f", sheet {sheet.name}" if sheet.name else ""), error)
+            yield reading.unreadable(place, error)
+        else:
+            for kind, doubt in doubts(record.header, record.rows):
+                reading.warn_once(kind, f"{place}: {doubt}.")
+            yield record
 
 
 def _record(path: Path, sheet: Sheet, reading: Reading, one_of_several: bool) -> Record:

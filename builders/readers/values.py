@@ -12,6 +12,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 from tabletruth.core.errors import RecordError
+from tabletruth.core.limits import MAX_NESTING, TOO_DEEP, LimitError
 
 
 class _WrittenFloat(float):
@@ -66,16 +67,21 @@ def as_text(value: Any, what: str) -> str:
     return "" if value is None else str(value)
 
 
-def plain(value: Any) -> Any:
+def plain(value: Any, depth: int = 0) -> Any:
     """The value in the types that JSON has."""
     if value is None or isinstance(value, (str, int)):
         return value
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None if math.isnan(value) else str(value)
+    if depth >= MAX_NESTING:
+        raise LimitError(TOO_DEEP)
     if isinstance(value, (list, tuple)):
-        return [*map(plain, value)]
+        return [item if type(item) is str else plain(item, depth + 1) for item in value]
     if isinstance(value, (dict, Mapping)):
-        return {str(key): plain(item) for key, item in value.items()}
+        return {
+            str(key): item if item is None or type(item) is str else plain(item, depth + 1)
+            for key, item in value.items()
+        }
     if type(value).__name__ in {"NAType", "NaTType"}:
         return None
     if isinstance(value, datetime.datetime):
@@ -83,5 +89,5 @@ def plain(value: Any) -> Any:
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
     if hasattr(value, "columns"):  # a DataFrame
-        return plain(value.to_dict("split", index=False))
-    return plain(value.tolist()) if hasattr(value, "tolist") else str(value)
+        return plain(value.to_dict("split", index=False), depth + 1)
+    return plain(value.tolist(), depth + 1) if hasattr(value, "tolist") else str(value)

@@ -6,6 +6,7 @@ from functools import cached_property
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tabletruth.core.errors import ChangedError
+from tabletruth.core.limits import MAX_NESTING, check_size
 from tabletruth.core.text import fold
 from tabletruth.scrapers.markup.tables import PageTable, read_table
 from tabletruth.scrapers.markup.text import make_plain, shown_text
@@ -82,5 +83,16 @@ class Page:
             _CLOSING.findall(self._text)
         ):
             raise ChangedError("the page is cut off inside a table")
+        if len(tables := self._tree.css("table")) > MAX_NESTING:
+            for table in tables:
+                check_size(_tables_around(table), MAX_NESTING, "the page", "tables in one another", "save just one")
         make_plain(self._tree)
         return self._tree
+
+
+def _tables_around(node: LexborNode | None) -> int:
+    count = 0
+    while node is not None:
+        count += node.tag == "table"
+        node = node.parent
+    return count

@@ -11,6 +11,7 @@ from pathlib import Path
 from pydantic_core import from_json
 
 from tabletruth.core.errors import ChangedError, GoneError
+from tabletruth.core.limits import MAX_ARCHIVE, MAX_ARCHIVE_MEMBER, check_size
 from tabletruth.scrapers.node import Node
 from tabletruth.scrapers.source import EVERY, Entry, Parsed, Request, Response, Source, Table
 from tabletruth.scrapers.sports.cricket import CricketMatch, overs, read_match
@@ -18,7 +19,6 @@ from tabletruth.scrapers.sports.tables import KINDS, LAST, match_table, standing
 
 _DOWNLOADS = "https://cricsheet.org/downloads/"
 _TARGET = re.compile(r"(\w+)(?:/(\d{4}(?:[/-]\d\d)?))?")
-_LARGEST_MATCH, _LARGEST_ARCHIVE = 20e6, 8e9  # bytes, unpacked
 _STANDINGS = [
     "Position",
     "Team",
@@ -72,8 +72,9 @@ def _matches(body: bytes) -> list[CricketMatch]:
         with zipfile.ZipFile(io.BytesIO(body)) as archive:
             members = [each for each in archive.infolist() if re.search(r"(?:^|/)[^./][^/]*\.json$", each.filename)]
             sizes = [each.file_size for each in members]
-            if sum(sizes) > _LARGEST_ARCHIVE or max(sizes, default=0) > _LARGEST_MATCH:
-                raise ChangedError("expected match files of under 20 MB, and under 8 GB of them")
+            cure = "choose another archive"
+            check_size(sum(sizes), MAX_ARCHIVE, "unpacked, the archive", "bytes", cure)
+            check_size(max(sizes, default=0), MAX_ARCHIVE_MEMBER, "a match's file", "bytes", cure)
             matches = [read_match(Node(from_json(archive.read(each)), each.filename)) for each in members]
     except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise ChangedError(f"expected a whole zip archive ({error})") from error

@@ -117,6 +117,19 @@ def test_spans_past_the_cap_are_refused():
         read(page("<table>" + "<tr><td colspan=1000>a<td colspan=1000>b" * 600 + "</table>"))
 
 
+@pytest.mark.parametrize(
+    ("markup", "cause"),
+    [
+        ("<table><tr><th>A<th>B<tr><td>x<td>" * 150 + "</table>" * 150, "100 tables in one another"),
+        (html_table([["A", "B"], ["x" * 100_001, "1"]]), "a cell has more than"),
+    ],
+    ids=["nesting", "cell"],
+)
+def test_a_page_over_a_limit_is_refused(markup, cause):
+    with pytest.raises(TabletruthError, match=cause):
+        read(page(markup))
+
+
 def test_a_page_cut_off_in_its_second_table_is_refused():
     with pytest.raises(TabletruthError, match="cut off"):
         read(html_table([["A", "B"], ["x", "1"]]) + "<table><tr><th>A<th>B<tr><td>x<td>29")

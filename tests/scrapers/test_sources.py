@@ -247,3 +247,10 @@ def test_cricsheet_keeps_the_formats_of_a_tour_apart():
         match["info"]["match_type"] = kind
     titles = [record.title for record in read("cricsheet", archive(*matches), tables="form")]
     assert {"Rams: last match in Harbour Cup (T20) 2025", "Rams: last match in Harbour Cup (ODI) 2025"} <= set(titles)
+
+
+def test_an_archive_that_unpacks_to_too_much_is_refused():
+    with zipfile.ZipFile("cup.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("1.json", b" " * 20_000_001)
+    with pytest.raises(TabletruthError, match="more than 20,000,000 bytes"):
+        tabletruth.scrape("cricsheet", from_file="cup.zip")

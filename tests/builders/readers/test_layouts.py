@@ -153,7 +153,7 @@ def test_totto_highlights_follow_the_spans():
 @pytest.mark.parametrize(
     ("flat", "rows"),
     [
-        ("Town Sales Dec 31, 2005 6.5 Dec 31, 2006 7", [["Dec 31, 2005", "6.5"], ["Dec 31, 2006", "7"]]),
+        ("Town Sales Dec 30, 2005 6.5 Dec 31, 2006 7", [["Dec 30, 2005", "6.5"], ["Dec 31, 2006", "7"]]),
         ("Town Sales New Orm 5 Vell 6", [["New Orm", "5"], ["Vell", "6"]]),
         ("Sales Town 5 New Orm 6 Vell", [["5", "New Orm"], ["6", "Vell"]]),
         ("Town Sales Zone 1 5 Zone 2 6", []),
@@ -169,6 +169,23 @@ def test_vistext_tables_where_they_are_clear(flat, rows):
     }
     (chart,) = convert(write("a.json", json.dumps([row])))
     assert (chart.rows, chart.input, chart.source.licence) == (rows, row["datatable"], "GPL-3.0")
+
+
+@pytest.mark.parametrize(
+    ("published", "read"),
+    [
+        (["Dec 31, 2005", "Dec 31, 2006"], ["2006", "2007"]),
+        (["Dec 31, 2019", "Feb 29, 2020"], ["January 2020", "March 2020"]),
+        (["Mar 30, 2020", "Mar 31, 2020"], ["Mar 30, 2020", "Mar 31, 2020"]),
+    ],
+)
+def test_vistext_years_and_months_are_those_of_the_chart(published, read):
+    flat = f"Shops <s> Time Sales {published[0]} 4 {published[1]} 5"
+    row = {"caption_id": "1", "datatable": flat, "caption_L2L3": "Up.", "L1_properties": ["line", "", "Time", "Sales"]}
+    (chart,) = convert(write("a.json", json.dumps([row])))
+    assert chart.rows == [[read[0], "4"], [read[1], "5"]]
+    assert chart.extra.get("datatable", chart.input) == flat
+    assert convert([chart]) == [chart]
 
 
 def test_a_wrong_format_is_named(charts):

@@ -43,7 +43,7 @@ def test_every_field_survives_every_format(extension):
 
 @pytest.mark.parametrize("extension", EXTENSIONS)
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(text=st.text(st.sampled_from("a'\"=-+@ \t\r\n,;|[]{}\\é\x85")))
+@given(text=st.text(st.sampled_from("a'\"=-+@ \t\r\n,;|[]{}\\é\x85\0＝`\ufeff")))
 def test_any_text_comes_back_unchanged(extension, text):
     written = convert([record(summary=text, title=text, rows=[[text, "1"]], extra={"k": text})], f"out.{extension}")
     assert written[0].summary == text

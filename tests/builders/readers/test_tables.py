@@ -53,6 +53,14 @@ def test_which_line_is_the_header(content, header):
     assert (table.header, len(table.rows)) == (header, 2)
 
 
+def test_a_chart_with_a_title_above_its_header_in_a_published_layout():
+    write("in/data/1.csv", "Bus trips,\n\nYear,Trips,\n2020,4,\n")
+    write("in/captions/1.txt", "Four.")
+    write("in/captions_old/1.txt", "Four.")
+    (chart,) = convert("in")
+    assert (chart.title, chart.header, chart.rows) == ("Bus trips", ["Year", "Trips"], [["2020", "4"]])
+
+
 def test_a_bad_file_of_records_stops_the_run_and_a_bad_table_does_not():
     write("in/good.csv", "a,b\n1,2\n")
     write("in/train_delays.csv", "Line,Delay\né,1\n".encode("cp1252"))
@@ -122,6 +130,7 @@ def test_a_bad_table_is_named_and_spares_the_others(content, cause):
         (5, "#,##0.0# [$€-407]", "5.0 €"),
         (datetime.datetime(2024, 2, 7), "d-mmm-yy", "2024-02-07"),
         ("007", "@", "007"),
+        ("a_x000D_\nb", "@", "a\r\nb"),
         (12345678, '0.0,,"M"', "12.3M"),
         (15.9, '0.0"%"', "15.9%"),
         (1200, '"Rs." #,##0', "Rs. 1,200"),
