@@ -25,6 +25,7 @@ def vistext_record(row: Mapping[Any, Any], reading: Reading) -> Record:
     properties = row.get("L1_properties") or [None]
     header, rows = _table(flat, [fold(label) for label in properties[2:4]])
     mended = _with_dates_mended(rows)
+    kept = (*_EXTRA, "datatable") if mended else _EXTRA
     summary = row[reading.settings.summary_column or "caption_L2L3"].strip()
     return Record(
         id=f"{reading.settings.name or 'vistext'}/{row['caption_id']}",
@@ -38,7 +39,7 @@ def vistext_record(row: Mapping[Any, Any], reading: Reading) -> Record:
         split=SPLIT_NAMES.get(row.get("split")),
         author="source",
         input=f"{title} <s> {' '.join(chain(header, *mended))}" if mended else row["datatable"],
-        extra={key: row[key] for key in (*_EXTRA, *["datatable"] * bool(mended)) if key in row},
+        extra={key: row[key] for key in kept if key in row},
     )
 
 
