@@ -116,7 +116,7 @@ class _Experiment:
 def _examples_hash(settings: DescribeSettings) -> str | None:
     if not settings.examples:
         return None
-    read(reading := Reading(ReadSettings.parse({"path": settings.examples})))
+    list(read(reading := Reading(ReadSettings.parse({"path": settings.examples}))))
     return reading.sha256
 
 

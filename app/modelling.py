@@ -116,7 +116,7 @@ def _as_text(options: dict[str, Any]) -> dict[str, Any]:
     return {key: os.path.expanduser(value) if is_path(value) else value for key, value in options.items()}
 
 
-def _chosen(records: list[Record], split: str | None) -> list[Record]:
+def _chosen(records: Sequence[Record], split: str | None) -> Sequence[Record]:
     """By default the test split, or all records where they have no split."""
     present = dict.fromkeys(record.split for record in records if record.split)
     if split == "all" or not (split or present):

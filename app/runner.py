@@ -146,7 +146,8 @@ class _Build:
             sources[kind[1:]] += count
         manifest = self._manifest(sources) | {"variants": saved, "hidden_evidence": hidden}
         manifest["authors"] = {name: dict(authors[name]) for name in saved}
-        return manifest | public_values({key: manifest[key] for key in ("sources", "authors")})
+        manifest |= public_values({key: manifest[key] for key in ("sources", "authors")})
+        return manifest
 
     def _manifest(self, sources: Counter[tuple[Any, ...]]) -> dict[str, Any]:
         """No time and no local path goes in: the same recipe and inputs give the same manifest."""

@@ -1,7 +1,7 @@
 """The public functions that score predictions, by metrics or by people's ratings."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +59,7 @@ def _systems(predictions: Any, column: str | None, skip_bad: bool, reader_option
     return lined_up({name: _read(data, skip_bad, reader_options) for name, data in named.items()}, column)
 
 
-def _read(data: Any, skip_bad: bool, reader_options: dict[str, Any]) -> list[Record]:
+def _read(data: Any, skip_bad: bool, reader_options: dict[str, Any]) -> Sequence[Record]:
     stage = Stage(data, None, reader_options, skip_bad, needs_table=False)
     records = stage.read()
     # A sheet without a column `summary` looks like one table.

@@ -33,8 +33,8 @@ def _word_counts(sentence: Sentence) -> tuple[int, int]:
         elif token.isalpha() and not token[0].isupper():
             if stem in vocabulary() or token.endswith(("ed", "ly", "ies")) or (not stem and len(token) > 1):
                 known += len(token) > 3 or not stem
-            elif token.lower() == token.upper():  # Chinese and Thai set no spaces between words
-                unknown += len(token)
+            elif token.lower() == token.upper():  # Chinese and Thai set no spaces, and a name has no capital
+                unknown += len(token) * (stem not in sentence.table.stems)
             else:
                 unknown += 1 if token.isascii() or stem in sentence.table.stems else 3
     return known, unknown

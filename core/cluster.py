@@ -43,7 +43,7 @@ class Cluster:
         import ray
         from ray.data import ActorPoolStrategy, from_arrow_refs
 
-        blocks = [
+        blocks: list[Any] = [
             ray.put(pa.table({"window": pa.array([pickle.dumps(window)], pa.large_binary())}))
             for window in windows(records, MODEL_WINDOW)
         ]
@@ -53,7 +53,7 @@ class Cluster:
         gpus = int(resources.get("GPU", 0)) * step.wants_gpu
         count = min(self._actors or gpus or int(resources.get("CPU", 1)), len(blocks))
         with _quiet_context():
-            dataset = from_arrow_refs(blocks).map_batches(
+            dataset: Any = from_arrow_refs(blocks).map_batches(
                 _Actor,
                 fn_constructor_args=(step.twin(), __version__),
                 batch_size=None,

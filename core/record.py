@@ -155,7 +155,7 @@ def _shallow_dict(instance: Record | Source | Verdict | Noise) -> dict[str, Any]
     return dict(zip(instance.__slots__, _VALUES[type(instance)](instance), strict=True))
 
 
-_VALUES = {kind: attrgetter(*kind.__slots__) for kind in (Record, Source, Verdict, Noise)}
+_VALUES: dict[type, Any] = {kind: attrgetter(*kind.__slots__) for kind in (Record, Source, Verdict, Noise)}
 for _kind in _VALUES:  # several times as fast as the default, for the way to a worker or the disk
     copyreg.pickle(_kind, lambda instance: (type(instance), _VALUES[type(instance)](instance)))
 

@@ -55,5 +55,10 @@ def save_variant(records: Iterable[Record], folder: Path) -> dict[str, Any] | No
 
 
 def _state(fingerprint: str) -> dict[str, Any]:
-    unformatted = {"_format_columns": None, "_format_kwargs": {}, "_format_type": None, "_output_all_columns": False}
+    unformatted: dict[str, Any] = {
+        "_format_columns": None,
+        "_format_kwargs": {},
+        "_format_type": None,
+        "_output_all_columns": False,
+    }
     return {"_data_files": [{"filename": _SHARD}], "_fingerprint": fingerprint, **unformatted, "_split": None}

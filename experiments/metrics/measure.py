@@ -1,14 +1,17 @@
 """What every metric takes and gives."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tabletruth.core.record import Record
+from tabletruth.core.workers import mapped
 
+Score = TypeVar("Score")
 Counts = NDArray[np.float64]
 
 
@@ -36,6 +39,23 @@ def share(name: str, signature: str, parts: Sequence[float], wholes: Sequence[fl
 
 def mean(name: str, signature: str, values: Sequence[float], scale: float = 100) -> Measure:
     return share(name, signature, values, [1] * len(values), scale)
+
+
+def each_scored(
+    function: Callable[[Record], Score], outputs: Sequence[Output], with_table: bool = False
+) -> list[Score]:
+    """On all cores. The function gets a record whose summary is the system's text."""
+    records = (
+        replace(record, summary=text, verdicts=[], extra={})
+        if with_table
+        else Record(summary=text, references=record.references)
+        for text, record in outputs
+    )
+    return [score for _, score in mapped(partial(_all_scored, function), records)]
+
+
+def _all_scored(function: Callable[[Record], Score], records: list[Record]) -> list[Score]:
+    return list(map(function, records))
 
 
 def reference_pairs(outputs: Sequence[Output]) -> list[tuple[str, str]]:

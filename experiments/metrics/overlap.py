@@ -1,7 +1,7 @@
 """BLEU, ROUGE and METEOR, from their standard packages."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from types import SimpleNamespace
 from typing import Any
@@ -10,10 +10,13 @@ import numpy as np
 from sacrebleu import BLEU
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
+from tabletruth.core.memory import remembered
+from tabletruth.core.record import Record
 from tabletruth.core.text import fold
-from tabletruth.experiments.metrics.measure import Counts, Measure, Output, mean
+from tabletruth.experiments.metrics.measure import Counts, Measure, Output, each_scored, mean
 
 _TOKENIZER = Tokenizer13a()
+_BLEU = BLEU(force=True)
 TOKENS = "tok:13a|case:lower"
 
 
@@ -22,9 +25,7 @@ def tokens(text: str) -> list[str]:
 
 
 def bleu(outputs: Sequence[Output]) -> list[Measure]:
-    metric = BLEU(force=True)
-    scores = [metric.corpus_score([text], [[each] for each in record.references]) for text, record in outputs]
-    counts = np.array([[*each.counts, *each.totals, each.sys_len, each.ref_len] for each in scores], dtype=float)
+    metric, counts = BLEU(), np.array(each_scored(_bleu_counts, outputs), dtype=float)
     sizes = {len(record.references) for _, record in outputs}
     metric.num_refs = sizes.pop() if len(sizes) == 1 else -1  # its own code for a number that varies
 
@@ -36,33 +37,50 @@ def bleu(outputs: Sequence[Output]) -> list[Measure]:
 
 
 def rouge(outputs: Sequence[Output]) -> list[Measure]:
+    signature = f"rouge-score|f1|stem:no|refs:best|version:{version('rouge-score')}"
+    by_kind = zip(*each_scored(_rouge_scores, outputs), strict=True)
+    return [mean(name, signature, scores) for name, scores in zip(("rouge2", "rouge_l"), by_kind, strict=True)]
+
+
+def meteor(outputs: Sequence[Output]) -> list[Measure]:
+    wordnet = _wordnet()
+    scores = each_scored(partial(_meteor_score, wordnet is not None), outputs)
+    used = f"wordnet-{wordnet.get_version()}" if wordnet else "no"
+    return [mean("meteor", f"nltk|{TOKENS}|stem:porter|synonyms:{used}|refs:best|version:{version('nltk')}", scores)]
+
+
+def _bleu_counts(record: Record) -> list[int]:
+    score = _BLEU.corpus_score([record.summary], [[each] for each in record.references])
+    return [*score.counts, *score.totals, score.sys_len, score.ref_len]
+
+
+def _rouge_scores(record: Record) -> tuple[float, float]:
+    scores = _rouge_scorer().score_multi(record.references, record.summary)
+    return scores["rouge2"].fmeasure, scores["rougeL"].fmeasure
+
+
+@cache
+def _rouge_scorer() -> Any:
     from rouge_score.rouge_scorer import RougeScorer
     from rouge_score.tokenizers import DefaultTokenizer
 
     # Without a tokenizer it logs a line, which gives the root logger a handler and doubles all our messages.
-    scorer = RougeScorer(["rouge2", "rougeL"], tokenizer=DefaultTokenizer())
-    scores = [scorer.score_multi(record.references, text) for text, record in outputs]
-    signature = f"rouge-score|f1|stem:no|refs:best|version:{version('rouge-score')}"
-    return [
-        mean(name, signature, [each[key].fmeasure for each in scores])
-        for name, key in (("rouge2", "rouge2"), ("rouge_l", "rougeL"))
-    ]
+    return RougeScorer(["rouge2", "rougeL"], tokenizer=DefaultTokenizer())
 
 
-def meteor(outputs: Sequence[Output]) -> list[Measure]:
+def _meteor_score(has_wordnet: bool, record: Record) -> float:
+    return float(_meteor_scorer(has_wordnet)(list(map(tokens, record.references)), tokens(record.summary)))
+
+
+@cache
+def _meteor_scorer(has_wordnet: bool) -> Any:
     from nltk.stem import PorterStemmer
     from nltk.translate.meteor_score import meteor_score
 
-    wordnet = _wordnet()
     # NLTK looks each word up anew in every text.
-    stemmer = SimpleNamespace(stem=cache(PorterStemmer().stem))
-    synonyms = SimpleNamespace(synsets=cache(wordnet.synsets) if wordnet else lambda word: [])
-    scores = [
-        meteor_score(list(map(tokens, record.references)), tokens(text), stemmer=stemmer, wordnet=synonyms)
-        for text, record in outputs
-    ]
-    used = f"wordnet-{wordnet.get_version()}" if wordnet else "no"
-    return [mean("meteor", f"nltk|{TOKENS}|stem:porter|synonyms:{used}|refs:best|version:{version('nltk')}", scores)]
+    stemmer = SimpleNamespace(stem=remembered(PorterStemmer().stem))
+    synonyms = SimpleNamespace(synsets=remembered(_wordnet().synsets) if has_wordnet else lambda word: [])
+    return partial(meteor_score, stemmer=stemmer, wordnet=synonyms)
 
 
 def _wordnet() -> Any:

@@ -8,7 +8,7 @@ from statistics import fmean
 from tabletruth.core.cells import is_missing
 from tabletruth.core.linearize import unprefixed_input
 from tabletruth.core.record import Record
-from tabletruth.experiments.metrics.measure import Measure, Output, mean
+from tabletruth.experiments.metrics.measure import Measure, Output, each_scored, mean
 from tabletruth.experiments.metrics.overlap import TOKENS, tokens
 
 _ORDERS = (1, 2, 3, 4)
@@ -19,9 +19,7 @@ Grams = Counter[tuple[str, ...]]
 
 
 def parent(outputs: Sequence[Output]) -> list[Measure]:
-    scores = [
-        parent_scores(tokens(text), list(map(tokens, record.references)), _entries(record)) for text, record in outputs
-    ]
+    scores = each_scored(_of_record, outputs, with_table=True)
     signature = f"parent|overlap|lambda:{_TABLE_WEIGHT}|entries:title,context,header,cells|{TOKENS}|refs:best"
     names = ("parent", "parent_precision", "parent_recall")
     return [mean(name, signature, values) for name, values in zip(names, zip(*scores, strict=True), strict=True)]
@@ -45,6 +43,10 @@ def parent_scores(text: list[str], references: list[list[str]], entries: list[li
 
 def ngrams(words: list[str], order: int) -> Grams:
     return Counter(zip(*(words[start:] for start in range(order)), strict=False))
+
+
+def _of_record(record: Record) -> tuple[float, float, float]:
+    return parent_scores(tokens(record.summary), list(map(tokens, record.references)), _entries(record))
 
 
 def _entries(record: Record) -> list[list[str]]:

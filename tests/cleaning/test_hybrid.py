@@ -89,6 +89,11 @@ def test_text_that_is_not_english_is_kept_and_reported(text, caplog):
     assert "Only English can be checked" in caplog.text
 
 
+def test_a_name_in_a_script_without_capitals_leaves_a_sentence_english():
+    cities = record(title="Ferries by port", header=["Port", "Ferries"], rows=[["مرسىالنور", "12"], ["Ombria", "31"]])
+    assert reasons(cities, "مرسىالنور had 12 ferries. مرسىالنور had 31 ferries.") == ["supported", "misplaced_number"]
+
+
 def test_rare_english_words_are_still_english():
     assert "not_english" not in reasons(SALES, "Velocipede aficionados lionised gravel randonneuring in the 2020s.")
 
