@@ -74,9 +74,9 @@ def clean(
     """Judges each sentence against its table, and keeps the grounded ones."""
     settings = CleanSettings.parse(step_options(options))
     stage = Stage(data, output, options, skip_bad)
-    records = stage.read(needs_text=True)
-    step = cleaner(settings)
     with spread_over(workers, ray):
+        records = stage.read(needs_text=True)
+        step = cleaner(settings)
         cleaned = stage.finish(step(records), collect)
     step.overrides.warn_of_unused()
     log.info(f"{cleaning_note(step.figures)}.")
@@ -97,8 +97,8 @@ def noise(
     """Makes summaries false on purpose, and records the span of each change."""
     settings = NoiseSettings.parse(step_options(options))
     stage = Stage(data, output, options, skip_bad, needs_table=False)
-    records = stage.read(needs_text=True)
     with spread_over(workers, ray):
+        records = stage.read(needs_text=True)
         noisy, figures = AddNoise(settings)(records)
     if shortfall := noise_shortfall(figures, settings):
         log.warning(f"{shortfall.capitalize()}.")
@@ -122,8 +122,8 @@ def describe(
     own = {key: os.fspath(value) if is_path(value) else value for key, value in step_options(options).items()}
     settings = DescribeSettings.parse(own | {"writer": own.get("writer") or "template"})
     stage, step = Stage(data, output, options, skip_bad), Describe(settings)
-    records = stage.read()
     with spread_over(workers, ray):
+        records = stage.read()
         written = stage.finish(step(records), collect)
     wanted, count = step.wanted, step.written
     log.info(f"Described {counted(count, 'table')}.")

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 _T = TypeVar("_T")
 _MOST_REMEMBERED = 1 << 17
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def remembered(function: Callable[[str], _T]) -> Callable[[str], _T]:
@@ -26,8 +27,9 @@ def remembered(function: Callable[[str], _T]) -> Callable[[str], _T]:
 def rare_collections() -> Iterator[None]:
     """Records hold no cycles, and searching them for some again and again takes a fifth of a build."""
     before = gc.get_threshold()
-    gc.set_threshold(100_000)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         yield
     finally:
-        gc.set_threshold(*before)
+        if before[0] != OBJECTS_BETWEEN_COLLECTIONS:  # else it is another call's to undo, perhaps in another thread
+            gc.set_threshold(*before)

@@ -1,22 +1,19 @@
 """Spreads a step's work over this machine's cores, or over a Ray cluster."""
 
-import gc
-import os
-import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from pydantic import PositiveInt
 
-from tabletruth.core.errors import WorkerError
+from tabletruth.core.errors import WorkerError, first_line
+from tabletruth.core.pool import discard_pool, pool_of, worker_count
+from tabletruth.core.progress import log
 from tabletruth.core.record import Record
 from tabletruth.core.settings import Settings
 from tabletruth.core.spool import windows
@@ -85,62 +82,51 @@ def mapped(
     function: Callable[[list[Record]], list[Result]], records: Iterable[Record]
 ) -> Iterator[tuple[Record, Result]]:
     """Each record with its result, in order. The function gets chunks, perhaps in other processes."""
-    try:
-        for chunk, results in _by_chunk(function, windows(records, CHUNK)):
-            yield from zip(chunk, results, strict=True)
-    except BrokenExecutor as error:
-        raise WorkerError(
-            "a worker process died, perhaps for lack of memory; run again with fewer --workers"
-        ) from error
+    for chunk, results in _by_chunk(function, windows(records, CHUNK)):
+        yield from zip(chunk, results, strict=True)
 
 
 def _by_chunk(
     function: Callable[[list[Record]], Any], chunks: Iterator[list[Record]]
 ) -> Iterator[tuple[list[Record], Any]]:
     """This process starts on the work, and keeps at it until the workers are ready, so a small input waits for none."""
-    spent, ready = 0.0, None
+    spent, count = 0.0, 0
+    first_task: Future[Any] | None = None
     for chunk in chunks:
-        if ready is None and spent >= SECONDS_ALONE and (count := _worker_count()) > 1:
-            ready = _pool(count).submit(function, [])
-        if ready and _has_started(ready):
-            yield from _in_processes(function, chain([chunk], chunks), count)
-            return
+        if not count and spent >= SECONDS_ALONE and (count := worker_count(_WORKERS.get())) > 1:
+            first_task = _start(function, count)
+        if first_task and _has_started(first_task):
+            if (error := first_task.exception()) is None:
+                yield from _in_processes(function, chain([chunk], chunks), count)
+                return
+            cause = first_line(error).partition(". ")[0]
+            log.warning(f"The workers did not start, so this step runs in one process ({cause}).")
+            discard_pool(count)
+            first_task = None
         start = time.perf_counter()
         results = function(chunk)
         spent += time.perf_counter() - start
         yield chunk, results
 
 
+def _start(function: Callable[[list[Record]], Any], count: int) -> Future[Any]:
+    """A task without records, which is done once a worker can run the function."""
+    try:
+        first_task: Future[Any] = pool_of(count).submit(function, [])
+    except (OSError, NotImplementedError, BrokenExecutor) as error:  # such as a system without semaphores
+        first_task = Future()
+        first_task.set_exception(error)
+    return first_task
+
+
 def _has_started(first_task: Future[Any]) -> bool:
     return first_task.done()
-
-
-def _worker_count() -> int:
-    from multiprocessing import current_process
-
-    # A worker of the caller's own pool may have no children.
-    return 1 if current_process().daemon else _WORKERS.get() or _cores()
-
-
-@cache
-def _cores() -> int:
-    from loky import cpu_count
-
-    return int(cpu_count())  # within a container's quota
-
-
-def _pool(count: int) -> Any:
-    """loky, unlike the standard pools, neither forks a process that has threads nor runs the caller's script again."""
-    from loky import get_reusable_executor
-
-    one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-    return get_reusable_executor(count, timeout=120, initializer=_start_worker, initargs=(os.getpid(),), env=one_thread)
 
 
 def _in_processes(
     function: Callable[[list[Record]], Any], chunks: Iterable[list[Record]], count: int
 ) -> Iterator[tuple[list[Record], Any]]:
-    pool = _pool(count)
+    pool = pool_of(count)
     sent: deque[tuple[list[Record], Future[Any]]] = deque()
     try:
         for chunk in chunks:
@@ -150,18 +136,11 @@ def _in_processes(
                 yield sent[0][0], sent.popleft()[1].result()
         while sent:
             yield sent[0][0], sent.popleft()[1].result()
+    except BrokenExecutor as error:
+        discard_pool(count)
+        raise WorkerError(
+            "a worker process died, perhaps for lack of memory; run again with fewer --workers"
+        ) from error
     finally:
         for _, future in sent:
             future.cancel()
-
-
-def _start_worker(parent: int) -> None:
-    def end_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
-    gc.set_threshold(100_000)
-    if os.getppid() == parent or os.name == "posix":  # on Windows a launcher may stand between the two
-        threading.Thread(target=end_with_parent, daemon=True).start()

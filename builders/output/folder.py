@@ -43,7 +43,7 @@ class BuildFolder:
     def __init__(self, path: Path) -> None:
         self._given = path
         self.path = path.expanduser().resolve()
-        if Path.cwd().is_relative_to(self.path):
+        if _holds_working_directory(self.path):
             raise OutputError(f"{path}: a build replaces its whole folder, so it cannot be the current one; use -o DIR")
         self._new, self._old = (self.path.with_name(f".{self.path.name}.tabletruth-{role}") for role in ("new", "old"))
 
@@ -97,6 +97,13 @@ class BuildFolder:
             if edited or (name not in ours and name not in (MANIFEST, REPORT)):
                 cause = "was edited" if edited else "is not part of the build"
                 raise OutputError(f"{self._given / name}: {cause}, and a rebuild would delete it; move it out first")
+
+
+def _holds_working_directory(folder: Path) -> bool:
+    try:
+        return Path.cwd().is_relative_to(folder)
+    except FileNotFoundError:  # it was deleted, as a rebuild does to a shell inside the build
+        return False
 
 
 def _file_names(folder: Path) -> list[str]:

@@ -1,21 +1,25 @@
 """Records on the disk, in other processes or on other machines give the same build."""
 
+import gc
 import json
 import os
 import signal
 import socket
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import numbered, read_lines, run, write_lines
+from helpers import numbered, read_lines, run, write, write_lines
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tabletruth
 from tabletruth import TabletruthError
 from tabletruth.builders.synthetic import synthetic_charts
-from tabletruth.core import spool, workers
+from tabletruth.core import pool, spool, workers
+from tabletruth.core.memory import rare_collections
 from tabletruth.core.spool import Spool, windows
 
 SETTINGS = {
@@ -64,10 +68,49 @@ def test_a_build_is_the_same_from_the_disk_and_from_workers(source, small_chunks
 def test_a_dead_worker_is_one_line_and_the_next_call_works(small_chunks):
     with workers.spread_over(2):
         with pytest.raises(TabletruthError, match="worker process died"):
-            list(workers.mapped(lambda records: os.kill(os.getpid(), signal.SIGKILL), numbered(20)))
+            list(workers.mapped(lambda records: records and os.kill(os.getpid(), signal.SIGKILL), numbered(20)))
         results = list(workers.mapped(lambda records: [(os.getpid(), each.id) for each in records], numbered(40)))
     assert [key for _, (_, key) in results] == [record.id for record, _ in results] == [f"r{n}" for n in range(40)]
     assert os.getpid() not in {process for _, (process, _) in results}
+
+
+def test_a_build_runs_alone_where_workers_cannot_start(source, small_chunks, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(pool, "_POOLS", {})
+    (tmp_path / "gone").mkdir()
+    os.chdir("gone")
+    (tmp_path / "gone").rmdir()
+    manifest = tabletruth.build(tmp_path / source, tmp_path / "out", variants="original", workers=2)
+    assert manifest["steps"][-1]["out"] == 61 and "workers did not start" in caplog.text
+
+
+def test_workers_in_a_child_process_ignore_its_folder_and_end_with_it():
+    script = """
+import multiprocessing, os
+from tabletruth import Record
+from tabletruth.core import pool, workers
+workers.SECONDS_ALONE, workers._has_started = 0, lambda first_task: True
+def child():
+    with workers.spread_over(2):
+        ((_, process),) = workers.mapped(lambda records: [os.getpid()] * len(records), [Record()])
+    print(process != os.getpid(), pool.worker_count(None))
+multiprocessing.get_context("fork").Process(target=child).start()
+"""
+    write("queue.py", "raise SystemExit('not the queue of Python')")
+    command = [sys.executable, write("scripts/mine.py", script)]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (result.stdout, result.stderr) == ("True 1\n", "")
+
+
+def test_calls_that_overlap_leave_the_collector_as_it_was():
+    before, first, second = gc.get_threshold(), rare_collections(), rare_collections()
+    first.__enter__(), second.__enter__()
+    first.__exit__(None, None, None), second.__exit__(None, None, None)
+    assert gc.get_threshold() == before
+
+
+def test_a_wrong_number_of_workers_shows_before_the_input_is_read():
+    with pytest.raises(TabletruthError, match="workers: should be greater"):
+        tabletruth.clean("absent.jsonl", method="rules", workers=0)
 
 
 @pytest.mark.parametrize("extension", ["jsonl", "json", "parquet", "arrow", "csv"])
