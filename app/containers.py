@@ -26,15 +26,19 @@ def is_dataset_dict(data: object) -> bool:
     return _is_a(data, "datasets", "DatasetDict")
 
 
-def settled(data: Any) -> Any:
-    """The data in a form that can be read twice."""
+def checked(data: Any) -> Any:
     if isinstance(data, Record) or (isinstance(data, Mapping) and not is_dataset_dict(data)):
         raise InputError("expected several records but got one; put it in a list")
+    if not is_path(data) and not isinstance(data, Iterable):
+        raise InputError(f"expected a path, records, a Dataset or a DataFrame, not {type(data).__name__}")
+    return data
+
+
+def settled(data: Any) -> Any:
+    """The data in a form that can be read twice."""
     if is_path(data) or _is_a(data, "pandas", "DataFrame") or _is_a(data, "datasets", "Dataset", "DatasetDict"):
         return data
-    if not isinstance(data, Iterable):
-        raise InputError(f"expected a path, records, a Dataset or a DataFrame, not {type(data).__name__}")
-    return list(data)
+    return list(checked(data))
 
 
 def items_in(data: Any, reading: Reading) -> Iterable[Item]:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
-from tabletruth.builders.readers import described
+from tabletruth.builders.readers import check_exists, described
 from tabletruth.builders.readers.reading import Item, Reading
 from tabletruth.builders.synthetic import synthetic_charts
-from tabletruth.containers import items_in
+from tabletruth.containers import is_path, items_in
 from tabletruth.core.errors import InputError
 from tabletruth.core.hashing import digest
 from tabletruth.core.record import Reject, parted
@@ -22,21 +22,22 @@ class Inputs:
         self._readings = [Reading(each) for each in settings]
         for index, each in enumerate(settings):
             if each.synthetic and isinstance(self._given[index], str) and not self._given[index]:
-                self._given[index] = list(synthetic_charts(each.synthetic, each.synthetic_seed))
+                self._given[index] = synthetic_charts(each.synthetic, each.synthetic_seed)
         self._scraped: dict[int, dict[str, Any]] = {}
 
     def items(self) -> Iterator[Item]:
-        streams = {
-            index: iter(items_in(data, reading))
-            for index, (data, reading) in enumerate(zip(self._given, self._readings, strict=True))
-            if not self._settings[index].scrape
-        }
-        # Each file is opened first: a wrong path should cost neither a crawl nor the reading of the others.
-        read = {index: chain(list(islice(stream, 1)), stream) for index, stream in streams.items()}
+        read: dict[int, Iterator[Item]] = {}
+        for index, (data, reading) in enumerate(zip(self._given, self._readings, strict=True)):
+            if not self._settings[index].scrape:
+                if is_path(data):
+                    check_exists(reading)  # a wrong path should not cost the reading of the others
+                read[index] = iter(items_in(data, reading))
         if scrapes := {index: each for index, each in enumerate(self._settings) if each.scrape}:
             from tabletruth.scrapers.crawl import Crawl
             from tabletruth.scraping import tables_found
 
+            # Nor should a file of the wrong kind cost a crawl. Without one, only one file is open at a time.
+            read = {index: chain(list(islice(stream, 1)), stream) for index, stream in read.items()}
             for (index, settings), found in zip(scrapes.items(), Crawl(list(scrapes.values())).run(), strict=True):
                 tables = described(tables_found(found, settings), self._readings[index])
                 items = [replace(each, step="read") if isinstance(each, Reject) else each for each in tables]

@@ -28,7 +28,7 @@ from tabletruth.builders.output.folder import (
 from tabletruth.builders.output.record_files import RejectFiles
 from tabletruth.builders.output.variants import save_variant
 from tabletruth.builders.split import Split
-from tabletruth.containers import is_path, settled
+from tabletruth.containers import checked, is_path
 from tabletruth.core.errors import InputError, OutputError, SettingsError
 from tabletruth.core.files import PathLike, write_json
 from tabletruth.core.memory import rare_collections
@@ -72,7 +72,7 @@ def build(
     file = recipe_file(os.fspath(source), input is not None) if is_path(source) else None
     given = input if file else source
     several_paths = isinstance(given, list | tuple) and given and all(map(is_path, given))
-    inputs = [] if given is None else list(given) if several_paths else [settled(given)]
+    inputs = [] if given is None else list(given) if several_paths else [checked(given)]
     changes = {
         **(settings or {}),
         **{f"input.{key}": value for key, value in reader_options.items()},

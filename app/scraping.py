@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from tabletruth.builders.ids import with_unique_ids
 from tabletruth.builders.inputs import Linearize, LinearizeSettings
 from tabletruth.builders.output.folder import REJECTS_SUFFIX
 from tabletruth.builders.output.record_files import check_writable, write_records, write_rejects
-from tabletruth.builders.readers import with_unique_ids
 from tabletruth.core.errors import OutputError, ScrapeError
 from tabletruth.core.files import PathLike
 from tabletruth.core.memory import rare_collections
@@ -113,7 +113,7 @@ def _settings(source: str, targets: Targets, options: dict[str, Any]) -> ScrapeS
     return ScrapeSettings.parse({**plain, "scrape": source, "targets": targets})
 
 
-def _failures_line(failed: list[Reject]) -> str:
+def _failures_line(failed: Sequence[Reject]) -> str:
     first = f"{failed[0].place}: {failed[0].message}"
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in Counter(each.reason for each in failed).items())
     return first if len(failed) == 1 else f"{len(failed):,} failed ({reasons}), such as {first}"

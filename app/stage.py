@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from tabletruth.builders.ids import with_unique_ids
 from tabletruth.builders.output.folder import REJECTS_SUFFIX
 from tabletruth.builders.output.record_files import check_writable, write_records, write_rejects
-from tabletruth.builders.readers import with_unique_ids
 from tabletruth.builders.readers.reading import Item, Reading, ReadSettings
 from tabletruth.containers import held_like, is_path, items_in, settled
 from tabletruth.core.errors import InputError, OutputError
@@ -35,7 +35,7 @@ class Stage:
         path = os.fspath(data) if is_path(data) else ""
         self._reading = Reading(ReadSettings.parse({**reader_options, "path": path}), needs_table)
         self._skip_bad = skip_bad
-        self._unreadable: list[Reject] = []
+        self._unreadable: Sequence[Reject] = []
         self._output = Path(output).expanduser() if output else None
         self._rejects_list = rejects if isinstance(rejects, list) else None
         self._rejects_file = self._output and self._output.with_name(self._output.stem + REJECTS_SUFFIX)

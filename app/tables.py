@@ -10,9 +10,9 @@ from functools import partial
 from tabletruth.builders.extend import STEP as EXTEND
 from tabletruth.builders.extend import EarlierBuild
 from tabletruth.builders.filter import Filter
+from tabletruth.builders.ids import renamed
 from tabletruth.builders.keys import Keys, decided
 from tabletruth.builders.mend import Mend
-from tabletruth.builders.readers import renamed
 from tabletruth.builders.sample import Sample
 from tabletruth.builders.split import Split, SplitSettings
 from tabletruth.core.errors import InputError

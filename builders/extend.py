@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from tabletruth.builders.groups import group_keys
+from tabletruth.builders.ids import renamed
 from tabletruth.builders.keys import Cause, Keys
 from tabletruth.builders.output.build import Build
 from tabletruth.builders.output.verify import changed_files
-from tabletruth.builders.readers import renamed
 from tabletruth.builders.split import most_held_out
 from tabletruth.core.errors import InputError
 from tabletruth.core.files import replaced_file

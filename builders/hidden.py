@@ -13,8 +13,8 @@ from tabletruth.core.models import model_file
 from tabletruth.core.progress import log
 from tabletruth.core.record import Record
 from tabletruth.core.sentences import sentence_spans
-from tabletruth.core.spool import windows
 from tabletruth.core.text import content_words, fold
+from tabletruth.core.windows import windows
 from tabletruth.core.workers import mapped
 
 _OF_LENGTH = ("inputs_over_limit", "hidden_by_length")

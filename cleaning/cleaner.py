@@ -21,8 +21,8 @@ from tabletruth.core.models import Checkpoint, ModelSettings
 from tabletruth.core.progress import log, progress
 from tabletruth.core.record import Record, Verdict
 from tabletruth.core.settings import Share
-from tabletruth.core.spool import windows
 from tabletruth.core.text import counted
+from tabletruth.core.windows import windows
 from tabletruth.core.workers import MODEL_WINDOW, Advance, results_of
 
 _METHOD_DEFAULTS: dict[str, dict[str, Any]] = {

@@ -19,7 +19,7 @@ from tabletruth.cleaning.scoring.features import summary_features
 from tabletruth.cleaning.scoring.second_opinion import Opinion, is_in_doubt, opinion_features, opinions
 from tabletruth.core.record import Record, Verdict
 from tabletruth.core.sentences import Span, sentence_spans
-from tabletruth.core.spool import windows
+from tabletruth.core.windows import windows
 from tabletruth.core.workers import MODEL_WINDOW, Advance, mapped
 
 NOT_ENGLISH = "not_english"

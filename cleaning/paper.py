@@ -8,8 +8,8 @@ from tabletruth.cleaning.overrides import Overrides
 from tabletruth.cleaning.premises import Premises
 from tabletruth.core.record import Record, Verdict
 from tabletruth.core.sentences import Span, sentence_spans
-from tabletruth.core.spool import windows
 from tabletruth.core.text import fold
+from tabletruth.core.windows import windows
 from tabletruth.core.workers import MODEL_WINDOW, Advance
 
 HYPOTHESIS = "This example is {}."

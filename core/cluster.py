@@ -11,7 +11,7 @@ from tabletruth import __version__
 from tabletruth.core.errors import SettingsError, TabletruthError, WorkerError, first_line
 from tabletruth.core.extras import require
 from tabletruth.core.record import Record
-from tabletruth.core.spool import windows
+from tabletruth.core.windows import windows
 from tabletruth.core.workers import MODEL_WINDOW, Advance, Result, Step, spread_over
 
 _SECONDS_TO_CONNECT = 10

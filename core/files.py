@@ -1,10 +1,12 @@
 """Writes a file whole or not at all, and a folder by one job at a time."""
 
+import errno
 import json
 import os
+import re
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +14,46 @@ from tabletruth.core.errors import OutputError
 
 PathLike = str | os.PathLike[str]
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def naming_if_full(path: Path) -> Iterator[None]:
+    """A failed write does not say which file it was to."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno is None or error.errno not in _NO_ROOM or error.filename:
+            raise
+        raise OutputError(f"{path}: {os.strerror(error.errno)}; free some space, and run it again") from error
+
 
 @contextmanager
 def replaced_file(path: Path) -> Iterator[Path]:
     """Gives a path beside this one, whose file takes its place if the block ends without an error."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_native_id()}.part")
+    real = path.resolve()
+    real.parent.mkdir(parents=True, exist_ok=True)
+    draft = real.with_name(f".{real.name}.{os.getpid()}-{threading.get_native_id()}.part")
     try:
-        yield draft
-        draft.replace(path)
+        with naming_if_full(path):
+            yield draft
+        draft.replace(real)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_dead_drafts(path: Path) -> None:
+    """Those that killed runs left, each up to the size of the file."""
+    if os.name != "posix":  # elsewhere `kill` does more than ask
+        return
+    real = path.resolve()
+    draft = re.compile(rf"\.{re.escape(real.name)}\.(\d{{1,9}})-\d+\.part")
+    with suppress(OSError):  # another user's process or file
+        for found in filter(None, map(draft.fullmatch, os.listdir(real.parent))):
+            try:
+                os.kill(int(found[1]), 0)
+            except ProcessLookupError:
+                real.with_name(found[0]).unlink()
 
 
 def write_json(values: object, path: Path) -> None:

@@ -7,11 +7,11 @@ from functools import cache
 from typing import Any
 
 from tabletruth.core.record import Record
-from tabletruth.core.spool import windows
+from tabletruth.core.windows import windows
 
 # Their keys differ from record to record, so they are stored as JSON; `datasets` hands them back as dicts.
 _JSON_FIELDS = ("context", "extra")
-_BATCH = 1000
+BATCH = 1000
 
 
 @cache
@@ -65,7 +65,7 @@ def to_batch(records: Sequence[Record], columns: Sequence[str] = ()) -> Any:
 def to_arrow(records: Iterable[Record], columns: Sequence[str] = ()) -> Any:
     import pyarrow as pa
 
-    batches = [to_batch(window, columns) for window in windows(records, _BATCH)]
+    batches = [to_batch(window, columns) for window in windows(records, BATCH)]
     return pa.Table.from_batches(batches, arrow_schema(*columns))
 
 

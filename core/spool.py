@@ -1,42 +1,18 @@
-"""Keeps memory bounded: a list that moves to the disk, and windows on a stream."""
+"""A list of records that moves to the disk as it grows."""
 
 import pickle
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import IO, Any, TypeVar, overload
+from collections.abc import Iterable, Iterator, Sequence
+from typing import IO, TypeVar, overload
 
 from tabletruth.core.errors import OutputError
 from tabletruth.core.record import Record, Reject
+from tabletruth.core.windows import size_of
 
 Item = TypeVar("Item", bound=Record | Reject)
-Held = TypeVar("Held")
 
 # Writing a record out takes as long as filtering it, so a corpus of the usual size stays in memory.
 BYTES_IN_MEMORY = 250_000_000
-_LARGE_RECORD = 20_000
-
-
-def size_of(item: Record | Reject) -> int:
-    """Roughly its bytes in memory."""
-    if isinstance(item, Reject):
-        return 500 + (size_of(item.record) if item.record else len(item.raw or ""))
-    cells = len(item.rows) * (len(item.header) + 1)
-    return 1200 + 75 * cells + 2 * (len(item.summary) + len(item.input)) + 600 * len(item.verdicts)
-
-
-def windows(
-    items: Iterable[Held], size: int, record_of: Callable[[Held], Any] = lambda item: item
-) -> Iterator[list[Held]]:
-    """Lists of `size` items, or of fewer where the records are large."""
-    window: list[Held] = []
-    room = size * _LARGE_RECORD
-    for item in items:
-        window.append(item)
-        if (room := room - size_of(record_of(item))) <= 0 or len(window) == size:
-            yield window
-            window, room = [], size * _LARGE_RECORD
-    if window:
-        yield window
 
 
 class Spool(Sequence[Item]):

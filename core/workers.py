@@ -16,7 +16,7 @@ from tabletruth.core.pool import discard_pool, pool_of, worker_count
 from tabletruth.core.progress import log
 from tabletruth.core.record import Record
 from tabletruth.core.settings import Settings
-from tabletruth.core.spool import windows
+from tabletruth.core.windows import windows
 
 if TYPE_CHECKING:
     from tabletruth.core.cluster import Cluster

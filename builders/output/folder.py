@@ -1,6 +1,5 @@
 """Replaces a build folder whole or not at all, and never a folder that is not a build."""
 
-import errno
 import os
 import re
 import shutil
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletruth.core.errors import OutputError
-from tabletruth.core.files import locked, read_marked
+from tabletruth.core.files import locked, naming_if_full, read_marked
 from tabletruth.core.hashing import file_digest
 
 MANIFEST = "manifest.json"
@@ -20,8 +19,6 @@ FORMAT = "tabletruth-build"
 FORMAT_VERSION = 1
 ANNOTATION_PLAN = "annotation.json"
 REJECTS_SUFFIX = ".rejected.jsonl"
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-
 # What `datasets` and file managers leave in a folder, and nobody will miss.
 _LITTER = re.compile(r"cache-.*\.arrow|tmp\w{8}|\.DS_Store|Thumbs\.db|desktop\.ini")
 
@@ -55,13 +52,12 @@ class BuildFolder:
             self._check_replaceable()
             self._new.mkdir()
             try:
-                yield self._new
-                _flush(self._new)
+                with naming_if_full(self._given):
+                    yield self._new
+                    _flush(self._new)
                 self._check_replaceable()  # hours may have passed
-            except BaseException as error:
+            except BaseException:
                 shutil.rmtree(self._new, ignore_errors=True)
-                if isinstance(error, OSError) and error.errno in _NO_ROOM and not error.filename:
-                    raise OutputError(f"{self._given}: {error.strerror}; free some space, and run it again") from error
                 raise
             if self.path.exists():
                 self.path.rename(self._old)

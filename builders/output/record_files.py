@@ -9,11 +9,11 @@ from typing import Any, TextIO
 from pydantic_core import to_json as json_bytes
 
 from tabletruth.core.errors import OutputError
-from tabletruth.core.files import replaced_file
+from tabletruth.core.files import remove_dead_drafts, replaced_file
 from tabletruth.core.formulas import escape_formula
 from tabletruth.core.record import FIELDS, Record, Reject
 from tabletruth.core.schema import arrow_schema, to_arrow, to_json
-from tabletruth.core.spool import windows
+from tabletruth.core.windows import windows
 
 
 def check_writable(path: Path) -> None:
@@ -26,6 +26,7 @@ def check_writable(path: Path) -> None:
     probe = path.with_name(f".{path.name}.probe")
     probe.touch()
     probe.unlink(missing_ok=True)
+    remove_dead_drafts(path)
 
 
 def write_records(records: Iterable[Record], path: Path, columns: Sequence[str] = ()) -> None:

@@ -1,6 +1,6 @@
 """Reads any input into records. Each layout has a module; this one recognises which is at hand."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,8 +15,7 @@ from tabletruth.builders.readers.ta2ts import read_ta2ts, ta2ts_files
 from tabletruth.core.errors import InputError
 from tabletruth.core.hashing import digest
 from tabletruth.core.progress import log, progress
-from tabletruth.core.record import Record, Reject
-from tabletruth.core.spool import Spool
+from tabletruth.core.record import Record
 
 
 def read(reading: Reading) -> Iterator[Item]:
@@ -53,39 +52,20 @@ def described(items: Iterable[Item], reading: Reading) -> Iterator[Item]:
         yield item
 
 
-def renamed(ids: Sequence[str]) -> dict[int, str]:
-    """New ids by place: a repeated id gets `#2`, `#3` and so on, rather than costing the record."""
-    taken, names = set(ids), {}
-    uses: dict[str, int] = {}
-    for index, key in enumerate(ids if len(taken) < len(ids) else ()):
-        uses[key] = uses.get(key, 0) + 1
-        if uses[key] > 1:
-            while f"{key}#{uses[key]}" in taken:
-                uses[key] += 1
-            names[index] = f"{key}#{uses[key]}"
-    return names
+def check_exists(reading: Reading) -> None:
+    if not (reading.settings.path and reading.path.exists()) and not _is_on_the_hub(reading):
+        raise InputError(f"{reading.settings.path or repr('')}: no such file or folder")
 
 
-def with_unique_ids(items: Iterable[Item]) -> tuple[Spool[Record], list[Reject]]:
-    records: Spool[Record] = Spool()
-    ids, rejects = [], []
-    for item in items:
-        if isinstance(item, Record):
-            records.append(item)
-            ids.append(item.id)
-        else:
-            rejects.append(item)
-    for index, name in renamed(ids).items():
-        records[index] = replace(records[index], id=name)
-    return records, rejects
+def _is_on_the_hub(reading: Reading) -> bool:
+    return reading.settings.format == "hub" or (not reading.path.exists() and is_hub_name(reading.settings.path))
 
 
 def _items(reading: Reading) -> Iterator[Item]:
     path, wanted = reading.path, reading.settings.format
-    if wanted == "hub" or (not path.exists() and is_hub_name(reading.settings.path)):
+    if _is_on_the_hub(reading):
         return read_hub(reading)
-    if not reading.settings.path or not path.exists():
-        raise InputError(f"{reading.settings.path or repr('')}: no such file or folder")
+    check_exists(reading)
     if is_build(path) or is_saved_dataset(path):
         return read_saved_dataset(path, reading)
     corpora = (

@@ -15,7 +15,8 @@ from tabletruth.cleaning.noise.settings import NoiseSettings
 from tabletruth.core.hashing import digest, fraction
 from tabletruth.core.progress import progress
 from tabletruth.core.record import Record, with_coauthor
-from tabletruth.core.spool import Spool, windows
+from tabletruth.core.spool import Spool
+from tabletruth.core.windows import windows
 from tabletruth.core.workers import Advance, mapped, results_of
 
 # The decoder's slots empty at the end of each window.

@@ -12,7 +12,7 @@ from random import Random
 
 import psutil
 import pytest
-from helpers import numbered, write_lines
+from helpers import numbered, write, write_lines
 
 import tabletruth
 
@@ -102,3 +102,25 @@ def test_no_room_on_the_disk(earlier):
     assert child.returncode == 1 and message.startswith("error: out: ") and message.count("\n") == 1
     assert files("out") == earlier and not DRAFT.exists()
     assert_the_next_run_finishes()
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.parquet"])
+def test_no_room_for_the_output_of_a_stage(name):
+    write(name, "earlier")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(tabletruth.TabletruthError, match=f"^{name}: File too large; free some space"):
+            tabletruth.convert(numbered(20), name)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert files(".") == {Path(name): b"earlier"}
+
+
+def test_a_stage_clears_away_the_draft_of_a_killed_one():
+    with subprocess.Popen(["true"]) as ended:
+        pass
+    write(f".out.jsonl.{ended.pid}-1.part", "half")
+    running = write(f".out.jsonl.{os.getppid()}-1.part", "half")
+    tabletruth.convert(numbered(2), "out.jsonl")
+    assert files(".").keys() == {Path("out.jsonl"), running}

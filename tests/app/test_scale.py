@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import resource
 import signal
 import socket
 import subprocess
@@ -11,16 +12,18 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import numbered, read_lines, run, write, write_lines
+from helpers import numbered, read_lines, record, run, write, write_lines
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tabletruth
 from tabletruth import TabletruthError
+from tabletruth.builders.output import variants
 from tabletruth.builders.synthetic import synthetic_charts
 from tabletruth.core import pool, spool, workers
 from tabletruth.core.memory import rare_collections
-from tabletruth.core.spool import Spool, windows
+from tabletruth.core.spool import Spool
+from tabletruth.core.windows import windows
 
 SETTINGS = {
     "describe.writer": "template",
@@ -143,6 +146,36 @@ def test_large_tables_make_small_windows():
     large = numbered(10, summary="x" * 100_000)
     assert list(map(len, windows(numbered(25), 10))) == [10, 10, 5]
     assert list(map(len, windows(large, 30))) == [3, 3, 3, 1]
+
+
+@pytest.mark.parametrize("large", [{"extra": {"page": "x" * 200_000}}, {"rows": [["June", "x" * 100_000]] * 2}])
+def test_long_cells_and_other_columns_count_as_large(large):
+    assert list(map(len, windows([record(**large)] * 4, 30))) == [3, 1]
+
+
+def test_the_content_hash_depends_on_the_rows_alone(monkeypatch):
+    monkeypatch.setattr(variants, "BATCH", 7)
+    first = tabletruth.build(numbered(60), "out", variants="original")
+    assert tabletruth.build(numbered(5), extend="out")["variants"] == first["variants"]
+
+
+def test_a_build_holds_neither_a_generator_nor_all_its_files(monkeypatch):
+    read, asked = [], []
+    monkeypatch.setattr(workers, "CHUNK", 2)
+    monkeypatch.setattr(Spool, "append", lambda *given, append=Spool.append: read.append(1) or append(*given))
+    tabletruth.build((asked.append(len(read)) or each for each in numbered(9)), "out", variants="original")
+    assert asked[-1] == 8
+
+    files = [write_lines(f"in/{number}.jsonl", numbered(2, 2 * number)) for number in range(60)]
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/dev/fd")) + 30, limits[1]))
+    try:
+        manifest = tabletruth.build(files, "out", variants="original", workers=1)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert manifest["steps"][-1]["out"] == 120
+    with pytest.raises(TabletruthError, match=r"absent\.jsonl: no such file"):
+        tabletruth.build([write("broken.jsonl", "{"), "absent.jsonl"], "out", variants="original")
 
 
 def test_a_cluster_that_is_not_there_is_refused_at_once(source):
