@@ -1,21 +1,19 @@
 """The public functions that scrape, list and check a source."""
 
-import os
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from tabletruth.builders.ids import with_unique_ids
 from tabletruth.builders.inputs import Linearize, LinearizeSettings
-from tabletruth.builders.output.folder import REJECTS_SUFFIX
-from tabletruth.builders.output.record_files import check_writable, write_records, write_rejects
+from tabletruth.builders.output.record_files import check_writable, rejects_beside, write_records, write_rejects
 from tabletruth.core.errors import OutputError, ScrapeError
 from tabletruth.core.files import PathLike
 from tabletruth.core.memory import rare_collections
 from tabletruth.core.progress import log
 from tabletruth.core.record import Record, Reject
 from tabletruth.core.text import counted
+from tabletruth.notes import reasons_note
 from tabletruth.scrapers.crawl import Crawl, Found
 from tabletruth.scrapers.registry import load_source, source_names
 from tabletruth.scrapers.settings import ScrapeSettings
@@ -50,7 +48,7 @@ def scrape(
     if path:
         write_records(records, path)
         log.info(f"Wrote {counted(len(records), 'table')} to {path}.")
-        listed = path.with_name(path.stem + REJECTS_SUFFIX)
+        listed = rejects_beside(path)
         if failed:
             write_rejects(failed, listed)
         elif listed.is_file() and b'"step":"scrape"' in listed.read_bytes()[:100]:  # an earlier run's, now made good
@@ -109,11 +107,9 @@ def source_lines(described: list[dict[str, Any]]) -> list[str]:
 
 
 def _settings(source: str, targets: Targets, options: dict[str, Any]) -> ScrapeSettings:
-    plain = {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in options.items()}
-    return ScrapeSettings.parse({**plain, "scrape": source, "targets": targets})
+    return ScrapeSettings.parse({**options, "scrape": source, "targets": targets})
 
 
 def _failures_line(failed: Sequence[Reject]) -> str:
     first = f"{failed[0].place}: {failed[0].message}"
-    reasons = ", ".join(f"{count:,} {reason}" for reason, count in Counter(each.reason for each in failed).items())
-    return first if len(failed) == 1 else f"{len(failed):,} failed ({reasons}), such as {first}"
+    return first if len(failed) == 1 else f"{len(failed):,} failed ({reasons_note(failed)}), such as {first}"

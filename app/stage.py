@@ -1,14 +1,13 @@
 """The reading and writing around a step."""
 
 import os
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from tabletruth.builders.ids import with_unique_ids
-from tabletruth.builders.output.folder import REJECTS_SUFFIX
-from tabletruth.builders.output.record_files import check_writable, write_records, write_rejects
+from tabletruth.builders.output.record_files import check_writable, rejects_beside, write_records, write_rejects
 from tabletruth.builders.readers.reading import Item, Reading, ReadSettings
 from tabletruth.containers import held_like, is_path, items_in, settled
 from tabletruth.core.errors import InputError, OutputError
@@ -17,6 +16,7 @@ from tabletruth.core.progress import log
 from tabletruth.core.record import Record, Reject
 from tabletruth.core.spool import Spool
 from tabletruth.core.text import counted
+from tabletruth.notes import reasons_note
 
 
 class Stage:
@@ -38,7 +38,7 @@ class Stage:
         self._unreadable: Sequence[Reject] = []
         self._output = Path(output).expanduser() if output else None
         self._rejects_list = rejects if isinstance(rejects, list) else None
-        self._rejects_file = self._output and self._output.with_name(self._output.stem + REJECTS_SUFFIX)
+        self._rejects_file = self._output and rejects_beside(self._output)
         if rejects and not isinstance(rejects, list):
             self._rejects_file = Path(rejects).expanduser()
             if self._rejects_file.suffix.lower() != ".jsonl":
@@ -99,11 +99,8 @@ class Stage:
         if self._rejects_file and (rejects or keep_empty_rejects):
             write_rejects(rejects, self._rejects_file)
         if rejects:
-            reasons = ", ".join(
-                f"{count:,} {reason}" for reason, count in Counter(each.reason for each in rejects).items()
-            )
             where = f" in {self._rejects_file}" if self._rejects_file else ""
-            log.warning(f"Set aside {counted(len(rejects), 'record')}{where}: {reasons}.")
+            log.warning(f"Set aside {counted(len(rejects), 'record')}{where}: {reasons_note(rejects)}.")
 
 
 def step_options(options: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The stage functions. Each reads records, runs one step and returns them in the kind of container they came in."""
 
-import os
 from typing import Any
 
 from tabletruth.builders.filter import Filter, FilterSettings
@@ -12,14 +11,13 @@ from tabletruth.builders.writers.template.writer import AUTHOR, TemplateWriter
 from tabletruth.cleaning.cleaner import Clean, CleanSettings
 from tabletruth.cleaning.noise.settings import NoiseSettings
 from tabletruth.cleaning.noise.step import AddNoise
-from tabletruth.containers import is_path
 from tabletruth.core.files import PathLike
 from tabletruth.core.memory import rare_collections
 from tabletruth.core.progress import log
 from tabletruth.core.record import Reject
 from tabletruth.core.text import counted
 from tabletruth.core.workers import spread_over
-from tabletruth.funnel import cleaning_note, noise_note, noise_shortfall
+from tabletruth.notes import cleaning_note, noise_note, noise_shortfall
 from tabletruth.stage import Stage, step_options
 
 
@@ -119,7 +117,7 @@ def describe(
     **options: Any,
 ) -> Any:
     """Writes a summary for each table that has none."""
-    own = {key: os.fspath(value) if is_path(value) else value for key, value in step_options(options).items()}
+    own = step_options(options)
     settings = DescribeSettings.parse(own | {"writer": own.get("writer") or "template"})
     stage, step = Stage(data, output, options, skip_bad), Describe(settings)
     with spread_over(workers, ray):

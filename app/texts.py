@@ -12,7 +12,8 @@ from tabletruth.cleaning.overrides import OVERRIDE
 from tabletruth.core.errors import InputError, SettingsError
 from tabletruth.core.record import Record, Reject
 from tabletruth.core.spool import Spool
-from tabletruth.funnel import Funnel, noise_shortfall
+from tabletruth.funnel import Funnel
+from tabletruth.notes import noise_shortfall
 from tabletruth.recipe import Recipe
 from tabletruth.stages import cleaner
 

@@ -8,7 +8,7 @@ from typing import Any
 from tabletruth.core.batching import BATCH_TOKENS, Batcher
 from tabletruth.core.cache import ResultCache
 from tabletruth.core.errors import ModelError
-from tabletruth.core.models import Checkpoint
+from tabletruth.core.models import Checkpoint, overflow_error
 
 Pair = tuple[str, str]  # premise and hypothesis
 
@@ -53,7 +53,7 @@ class PairModel:
         with torch.inference_mode():
             logits = model(**batch).logits.float()
         if not logits.isfinite().all():
-            raise ModelError(f"the model overflows in {self.checkpoint.dtype}; use --dtype float32")
+            raise overflow_error(self.checkpoint.dtype)
         return list(logits.tolist())
 
     @cached_property

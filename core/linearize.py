@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Literal, get_args
 
+from tabletruth.core.dates import MONTH_NAMES
 from tabletruth.core.record import Record
 from tabletruth.core.text import fold
 
@@ -12,7 +13,6 @@ Style = Literal["pairs", "obeid", "obeid-title", "kantharaj", "kantharaj-labels"
 Prefix = Literal["none", "plain", "contextual", "c2t"]
 
 ROW_SEPARATOR = " , "
-_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 
 
 def linearize(record: Record, style: Style = "pairs") -> str:
@@ -127,7 +127,7 @@ def _day_first(match: re.Match[str]) -> str:
         day = date.fromisoformat(match[0])
     except ValueError:
         return match[0]
-    return f"{day.day:02}-{_MONTHS[day.month - 1]}-{day.year}"
+    return f"{day.day:02}-{MONTH_NAMES[day.month - 1][:3].title()}-{day.year}"
 
 
 _STYLES: dict[Style, Callable[[Record], str]] = {

@@ -134,3 +134,7 @@ def pick_device(wanted: str) -> str:
 def is_out_of_memory(error: BaseException) -> bool:
     # MPS and the CPU allocator raise a plain RuntimeError, so the wording is all there is to go by.
     return isinstance(error, MemoryError) or bool(re.search("out of memory|can't allocate memory", str(error)))
+
+
+def overflow_error(dtype: object) -> ModelError:
+    return ModelError(f"the model overflows in {dtype}; use --dtype float32")

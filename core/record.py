@@ -59,7 +59,7 @@ class Noise:
 
 @dataclass(slots=True)
 class Record:
-    """A table and its text. Steps never change a record: they return a copy."""
+    """A table and its text. A step never changes its caller's record: it returns a copy."""
 
     id: str = ""
     title: str = ""

@@ -1,6 +1,7 @@
 """The base of every step's options, and their validation with one-line errors."""
 
 import codecs
+import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -34,9 +35,10 @@ class Settings(BaseModel):
 
     @classmethod
     def parse(cls, values: Mapping[str, Any], origin: str = "") -> Self:
-        """Validates a recipe's section or a function's options. None stands for the default."""
+        """Validates a recipe's section or a function's options. None stands for the default; a path becomes text."""
+        plain = {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in values.items()}
         try:
-            return cls.model_validate({key: value for key, value in values.items() if value is not None})
+            return cls.model_validate({key: value for key, value in plain.items() if value is not None})
         except ValidationError as error:
             problem = error.errors()[0]
             path = [part for part in problem["loc"] if isinstance(part, str)]

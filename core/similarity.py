@@ -9,7 +9,7 @@ from pydantic import PositiveInt
 from tabletruth.core.batching import BATCH_TOKENS, Batcher
 from tabletruth.core.cache import ResultCache
 from tabletruth.core.errors import ModelError, SettingsError
-from tabletruth.core.models import Checkpoint, ModelSettings
+from tabletruth.core.models import Checkpoint, ModelSettings, overflow_error
 from tabletruth.core.progress import log, progress
 from tabletruth.core.text import counted
 
@@ -81,7 +81,7 @@ class BertScore:
         with torch.inference_mode():
             states = model(**batch.to(self._checkpoint.device), output_hidden_states=True).hidden_states[self._layer]
         if not states.isfinite().all():
-            raise ModelError(f"the model overflows in {self._checkpoint.dtype}; use --dtype float32")
+            raise overflow_error(self._checkpoint.dtype)
         own = zip(states.float().cpu(), rows, strict=True)
         return [torch.nn.functional.normalize(state[: len(row)], dim=1) for state, row in own]
 

@@ -58,7 +58,7 @@ def build(
     **reader: str | None,
 ) -> None:
     """Build original, clean and noisy Arrow splits from a recipe or an input."""
-    from tabletruth.funnel import summary_lines
+    from tabletruth.notes import summary_lines
 
     settings = {
         "linearize.style": linearize,

@@ -11,7 +11,7 @@ from jinja2 import Environment, StrictUndefined
 from tabletruth.builders.output.build import Build
 from tabletruth.core.memory import rare_collections
 from tabletruth.core.text import counted
-from tabletruth.funnel import step_notes
+from tabletruth.notes import step_notes
 from tabletruth.reporting import statistics
 from tabletruth.reporting.contents import Contents
 from tabletruth.reporting.sampling import sampled

@@ -8,6 +8,7 @@ from typing import Any, TextIO
 
 from pydantic_core import to_json as json_bytes
 
+from tabletruth.builders.output.folder import REJECTS_SUFFIX
 from tabletruth.core.errors import OutputError
 from tabletruth.core.files import remove_dead_drafts, replaced_file
 from tabletruth.core.formulas import escape_formula
@@ -33,6 +34,10 @@ def write_records(records: Iterable[Record], path: Path, columns: Sequence[str] 
     """`columns` are texts in `extra` that get a column of their own."""
     with replaced_file(path) as draft:
         _WRITERS[path.suffix.lower()](records, draft, columns)
+
+
+def rejects_beside(path: Path) -> Path:
+    return path.with_name(path.stem + REJECTS_SUFFIX)
 
 
 def write_rejects(rejects: Iterable[Reject], path: Path) -> None:

@@ -107,7 +107,8 @@ class Reading:
         return _with_plain_ends(self.text(path)).strip()
 
     def lines(self, path: Path | str) -> list[str]:
-        return split_lines(self.text(path))
+        """Blank ones too. Unlike `splitlines`, only a line end ends one."""
+        return _with_plain_ends(self.text(path)).split("\n")
 
     def opened(self, path: Path) -> Path:
         """Notes a file that a library will open."""
@@ -141,11 +142,6 @@ class Reading:
         """The file's hash or, where several were read, a hash of theirs; None for records that came from memory."""
         listed = self._digests.hex("\x1f", _DIGEST_SIZE)  # as `digest` joins its parts
         return digest(listed) if len(self._digests) > _DIGEST_SIZE else listed or None
-
-
-def split_lines(text: str) -> list[str]:
-    """All lines, blank ones too. Unlike `splitlines`, only a line end ends one."""
-    return _with_plain_ends(text).split("\n")
 
 
 def _with_plain_ends(text: str) -> str:

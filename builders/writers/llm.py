@@ -50,23 +50,23 @@ class LlmWriter:
             "llm", self.signature, settings.endpoint, settings.temperature, settings.seed, settings.max_words
         )
         replies = {key: cache.get(key) for key in keys}
-        waiting = [key for key, reply in replies.items() if reply is None]
+        texts = {key: _prose(reply[0], reply[1], settings.max_words) for key, reply in replies.items() if reply}
+        waiting = [key for key in replies if key not in texts]
         for _ in range(len(keys) - len(waiting)):
             advance()
         problems = []
         for index, reply in self._model.replies([json.loads(key) for key in waiting]):
-            if reply.problem or not _prose(reply.text, reply.is_cut, settings.max_words):
-                problems.append(reply.problem or "its reply holds no summary within the word limit")
+            if not reply.problem and (text := _prose(reply.text, reply.is_cut, settings.max_words)):
+                texts[waiting[index]] = text
+                cache.save({waiting[index]: [reply.text, reply.is_cut]})
             else:
-                replies[waiting[index]] = [reply.text, reply.is_cut]
-                cache.save({waiting[index]: replies[waiting[index]]})
+                problems.append(reply.problem or "its reply holds no summary within the word limit")
             advance()
         if len(problems) == len(replies) > 1:
             raise ModelError(f"the model described no table: {problems[0]}")
         if problems:
             log.warning(f"The model did not describe {counted(len(problems), 'table')}: {problems[0]}.")
-        found = (replies[key] or ("", False) for key in keys)
-        return [_prose(text, is_cut, settings.max_words) for text, is_cut in found]
+        return [texts.get(key, "") for key in keys]
 
 
 def _prose(reply: str, is_cut: bool, max_words: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tabletruth.cleaning.claims.amounts import distance, stated_value
 from tabletruth.cleaning.claims.finding import Finding, Kind, cells_of
-from tabletruth.cleaning.reading.mention import TIME, Scope, in_scope
+from tabletruth.cleaning.reading.mention import TIME, Scope, in_scope, without
 from tabletruth.cleaning.reading.quantity import Quantity
 from tabletruth.cleaning.reading.sentence import Sentence
 from tabletruth.cleaning.reading.times import TIME_UNITS
@@ -30,7 +30,7 @@ def check_counts(sentence: Sentence) -> Iterator[Finding]:
     scope = sentence.firm_scope((mark or count).start)
     is_aside = TIME in scope and sentence.clauses[scope[TIME][0].start] > sentence.clauses[(mark or count).start]
     if is_aside or (TIME in scope and not scope[TIME][0].is_whole):
-        scope = {each: mentions for each, mentions in scope.items() if each != TIME}
+        scope = without(scope, TIME)
     lines = _lines(sentence, scope, mark)
     if signs and signs[0].endswith("ed"):  # "rained" speaks of the column of rain
         lines = [points for points in lines if signs[0][:4] in points[0].series.name.lower()]

@@ -9,7 +9,7 @@ from tabletruth.cleaning.claims.subjects import named_beside
 from tabletruth.cleaning.reading.fixtures import own_team, teams_named
 from tabletruth.cleaning.reading.mention import TIME, in_scope
 from tabletruth.cleaning.reading.sentence import Sentence
-from tabletruth.core.facts import Point, Series
+from tabletruth.core.facts import Point, Series, relative_change
 from tabletruth.core.polarity import good_direction
 
 _PRAISE = """healthy healthier strong stronger robust impressive excellent outstanding stellar thriving thrived
@@ -63,7 +63,7 @@ def _of_series(sentence: Sentence, at: int, meant: list[Series]) -> Iterator[Fin
         points = in_scope(series.points, {TIME: times}) if times else series.points
         if series.timed and points:
             first = points[0] if len(points) > 1 else series.points[max(series.points.index(points[0]) - 1, 0)]
-            change = (points[-1].value - first.value) / (max(abs(first.value), abs(points[-1].value)) or 1)
+            change = relative_change(first.value, points[-1].value)
             if change:
                 moves.append(
                     (side * good_direction(sentence.facts, series) * max(min(change, 1), -1), first, points[-1])

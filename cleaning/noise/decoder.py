@@ -17,7 +17,7 @@ from transformers.pytorch_utils import Conv1D
 
 from tabletruth.core.errors import ModelError
 from tabletruth.core.hashing import fraction
-from tabletruth.core.models import is_out_of_memory
+from tabletruth.core.models import is_out_of_memory, overflow_error
 
 # Float32 logits move by about 1e-4 with the shape of the batch. A closer call than this is made again alone.
 _NEAR_TIE = 1e-3
@@ -91,7 +91,7 @@ class Decoder:
         logits = self._logits(running, joining)
         best = logits.amax(dim=0)
         if not best.isfinite().all():
-            raise ModelError(f"the model overflows in {logits.dtype}; use --dtype float32")
+            raise overflow_error(logits.dtype)
         rows = running + joining
         if self._temperature:
             top = logits.topk(_SAMPLED_FROM, dim=0)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tabletruth.cleaning.claims.amounts import distance, equal_points
 from tabletruth.cleaning.claims.finding import Kind
+from tabletruth.cleaning.claims.operands import are_alike
 from tabletruth.cleaning.claims.scores import scorelines
 from tabletruth.cleaning.noise.sites import Edit, Site
 from tabletruth.cleaning.reading.fixtures import teams_named
@@ -52,8 +53,13 @@ def _other_lines(site: Site, mention: Mention, quantity: Quantity, point: Point)
         is_bound = (quantity.hedge == "over" and cell.value > point.value) or (
             quantity.hedge == "under" and cell.value < point.value
         )
-        is_alike = (cell.series.percent, cell.series.unit) == (point.series.percent, point.series.unit)
-        if line not in named and is_off and is_alike and not is_bound and not equal_points(quantity, [cell]):
+        if (
+            line not in named
+            and is_off
+            and are_alike(cell, point)
+            and not is_bound
+            and not equal_points(quantity, [cell])
+        ):
             find = _other_time if mention.dimension == TIME else _other_name
             edits += find(site, mention, span, own, line)
     return edits[:_MOST_OTHERS]

@@ -10,7 +10,7 @@ import numpy as np
 from tabletruth.core.batching import BATCH_TOKENS, Batcher
 from tabletruth.core.cache import ResultCache
 from tabletruth.core.errors import ModelError
-from tabletruth.core.models import Checkpoint
+from tabletruth.core.models import Checkpoint, overflow_error
 from tabletruth.core.progress import progress
 from tabletruth.core.text import detokenised, fold
 from tabletruth.experiments.metrics.measure import Counts, Measure, Output
@@ -61,7 +61,7 @@ class Perplexity:
                 for own, row in zip(logits, rows, strict=True)
             ]
         if not all(map(math.isfinite, losses)):
-            raise ModelError(f"the model overflows in {self._checkpoint.dtype}; use --dtype float32")
+            raise overflow_error(self._checkpoint.dtype)
         return losses
 
     @cached_property

@@ -15,7 +15,7 @@ from tabletruth.core.limits import MAX_ARCHIVE, MAX_ARCHIVE_MEMBER, check_size
 from tabletruth.scrapers.node import Node
 from tabletruth.scrapers.source import EVERY, Entry, Parsed, Request, Response, Source, Table
 from tabletruth.scrapers.sports.cricket import CricketMatch, overs, read_match
-from tabletruth.scrapers.sports.tables import KINDS, LAST, match_table, standings_table, written_day
+from tabletruth.scrapers.sports.tables import KINDS, LAST, match_table, standings_table, with_positions, written_day
 
 _DOWNLOADS = "https://cricsheet.org/downloads/"
 _TARGET = re.compile(r"(\w+)(?:/(\d{4}(?:[/-]\d\d)?))?")
@@ -123,7 +123,7 @@ def _standings(name: str, group: str, matches: list[CricketMatch]) -> Table:
             *(f"{runs}/{overs(balls, per_over)}" for runs, balls in sides),
         ]
         lines.append(((-points, -tally["Won"], conceded - scored), cells))
-    rows = [[str(position), *cells] for position, (_, cells) in enumerate(sorted(lines), start=1)]
+    rows = with_positions(lines)
     group = f"Group {group}" if 0 < len(group) < 3 else group
     return standings_table(name, group, _STANDINGS, rows, "computed from results")
 

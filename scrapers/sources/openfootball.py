@@ -8,7 +8,7 @@ from tabletruth.core.errors import GoneError
 from tabletruth.scrapers.node import Node
 from tabletruth.scrapers.source import EVERY, Entry, Parsed, Request, Response, Source, Table, Terms
 from tabletruth.scrapers.sports.football import STANDINGS_HEADER, Result, form_table, head_to_head_table
-from tabletruth.scrapers.sports.tables import KINDS, standings_table
+from tabletruth.scrapers.sports.tables import KINDS, standings_table, with_positions
 
 _FILES = "https://raw.githubusercontent.com/openfootball/football.json/master"
 _TREE = "https://api.github.com/repos/openfootball/football.json/git/trees/master?recursive=1"
@@ -95,7 +95,7 @@ def _standings(fixtures: list[Node], results: list[Result]) -> list[list[str]]:
         counts = (str(tally[key]) for key in ("played", "W", "D", "L", "for", "against"))
         cells = [team, *counts, f"{difference:+}" if difference else "0", str(points)]
         lines.append(((-points, -difference, -tally["for"]), cells))
-    return [[str(position), *cells] for position, (_, cells) in enumerate(sorted(lines), start=1)]
+    return with_positions(lines)
 
 
 def _match_tables(results: list[Result], league: str) -> Iterator[Table]:

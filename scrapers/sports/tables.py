@@ -1,6 +1,6 @@
 """The titles, ids and contexts of standings, form and head-to-head tables, in any sport."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from tabletruth.core.dates import MONTH_NAMES
@@ -32,3 +32,8 @@ def match_table(
     period = f"{within.replace('/', '-')} {day}"
     context = {"team": " and ".join(teams), "date": day}
     return Table(kind, " vs ".join(teams), period, f"{title} in {within}" if within else title, header, rows, context)
+
+
+def with_positions(lines: Iterable[tuple[tuple[float, ...], list[str]]]) -> list[list[str]]:
+    """Each row comes with what it is ranked by, the lowest first."""
+    return [[str(position), *cells] for position, (_, cells) in enumerate(sorted(lines), start=1)]
