@@ -1,6 +1,5 @@
 """The stage functions. Each reads records, runs one step and returns them in the kind of container they came in."""
 
-import os
 from typing import Any
 
 from tabletruth.builders.filter import Filter, FilterSettings
@@ -12,14 +11,13 @@ from tabletruth.builders.writers.template.writer import AUTHOR, TemplateWriter
 from tabletruth.cleaning.cleaner import Clean, CleanSettings
 from tabletruth.cleaning.noise.settings import NoiseSettings
 from tabletruth.cleaning.noise.step import AddNoise
-from tabletruth.containers import is_path
 from tabletruth.core.files import PathLike
 from tabletruth.core.memory import rare_collections
 from tabletruth.core.progress import log
 from tabletruth.core.record import Reject
 from tabletruth.core.text import counted
 from tabletruth.core.workers import spread_over
-from tabletruth.funnel import cleaning_note, noise_note, noise_shortfall
+from tabletruth.notes import cleaning_note, noise_note, noise_shortfall
 from tabletruth.stage import Stage, step_options
 
 
@@ -74,9 +72,9 @@ def clean(
     """Judges each sentence against its table, and keeps the grounded ones."""
     settings = CleanSettings.parse(step_options(options))
     stage = Stage(data, output, options, skip_bad)
-    records = stage.read(needs_text=True)
-    step = cleaner(settings)
     with spread_over(workers, ray):
+        records = stage.read(needs_text=True)
+        step = cleaner(settings)
         cleaned = stage.finish(step(records), collect)
     step.overrides.warn_of_unused()
     log.info(f"{cleaning_note(step.figures)}.")
@@ -97,8 +95,8 @@ def noise(
     """Makes summaries false on purpose, and records the span of each change."""
     settings = NoiseSettings.parse(step_options(options))
     stage = Stage(data, output, options, skip_bad, needs_table=False)
-    records = stage.read(needs_text=True)
     with spread_over(workers, ray):
+        records = stage.read(needs_text=True)
         noisy, figures = AddNoise(settings)(records)
     if shortfall := noise_shortfall(figures, settings):
         log.warning(f"{shortfall.capitalize()}.")
@@ -119,11 +117,11 @@ def describe(
     **options: Any,
 ) -> Any:
     """Writes a summary for each table that has none."""
-    own = {key: os.fspath(value) if is_path(value) else value for key, value in step_options(options).items()}
+    own = step_options(options)
     settings = DescribeSettings.parse(own | {"writer": own.get("writer") or "template"})
     stage, step = Stage(data, output, options, skip_bad), Describe(settings)
-    records = stage.read()
     with spread_over(workers, ray):
+        records = stage.read()
         written = stage.finish(step(records), collect)
     wanted, count = step.wanted, step.written
     log.info(f"Described {counted(count, 'table')}.")

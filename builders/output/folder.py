@@ -1,6 +1,5 @@
 """Replaces a build folder whole or not at all, and never a folder that is not a build."""
 
-import errno
 import os
 import re
 import shutil
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletruth.core.errors import OutputError
-from tabletruth.core.files import locked, read_marked
+from tabletruth.core.files import locked, naming_if_full, read_marked
 from tabletruth.core.hashing import file_digest
 
 MANIFEST = "manifest.json"
@@ -20,8 +19,6 @@ FORMAT = "tabletruth-build"
 FORMAT_VERSION = 1
 ANNOTATION_PLAN = "annotation.json"
 REJECTS_SUFFIX = ".rejected.jsonl"
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-
 # What `datasets` and file managers leave in a folder, and nobody will miss.
 _LITTER = re.compile(r"cache-.*\.arrow|tmp\w{8}|\.DS_Store|Thumbs\.db|desktop\.ini")
 
@@ -43,7 +40,7 @@ class BuildFolder:
     def __init__(self, path: Path) -> None:
         self._given = path
         self.path = path.expanduser().resolve()
-        if Path.cwd().is_relative_to(self.path):
+        if _holds_working_directory(self.path):
             raise OutputError(f"{path}: a build replaces its whole folder, so it cannot be the current one; use -o DIR")
         self._new, self._old = (self.path.with_name(f".{self.path.name}.tabletruth-{role}") for role in ("new", "old"))
 
@@ -55,13 +52,12 @@ class BuildFolder:
             self._check_replaceable()
             self._new.mkdir()
             try:
-                yield self._new
-                _flush(self._new)
+                with naming_if_full(self._given):
+                    yield self._new
+                    _flush(self._new)
                 self._check_replaceable()  # hours may have passed
-            except BaseException as error:
+            except BaseException:
                 shutil.rmtree(self._new, ignore_errors=True)
-                if isinstance(error, OSError) and error.errno in _NO_ROOM and not error.filename:
-                    raise OutputError(f"{self._given}: {error.strerror}; free some space, and run it again") from error
                 raise
             if self.path.exists():
                 self.path.rename(self._old)
@@ -97,6 +93,13 @@ class BuildFolder:
             if edited or (name not in ours and name not in (MANIFEST, REPORT)):
                 cause = "was edited" if edited else "is not part of the build"
                 raise OutputError(f"{self._given / name}: {cause}, and a rebuild would delete it; move it out first")
+
+
+def _holds_working_directory(folder: Path) -> bool:
+    try:
+        return Path.cwd().is_relative_to(folder)
+    except FileNotFoundError:  # it was deleted, as a rebuild does to a shell inside the build
+        return False
 
 
 def _file_names(folder: Path) -> list[str]:

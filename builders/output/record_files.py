@@ -8,12 +8,13 @@ from typing import Any, TextIO
 
 from pydantic_core import to_json as json_bytes
 
+from tabletruth.builders.output.folder import REJECTS_SUFFIX
 from tabletruth.core.errors import OutputError
-from tabletruth.core.files import replaced_file
+from tabletruth.core.files import remove_dead_drafts, replaced_file
 from tabletruth.core.formulas import escape_formula
 from tabletruth.core.record import FIELDS, Record, Reject
 from tabletruth.core.schema import arrow_schema, to_arrow, to_json
-from tabletruth.core.spool import windows
+from tabletruth.core.windows import windows
 
 
 def check_writable(path: Path) -> None:
@@ -26,12 +27,17 @@ def check_writable(path: Path) -> None:
     probe = path.with_name(f".{path.name}.probe")
     probe.touch()
     probe.unlink(missing_ok=True)
+    remove_dead_drafts(path)
 
 
 def write_records(records: Iterable[Record], path: Path, columns: Sequence[str] = ()) -> None:
     """`columns` are texts in `extra` that get a column of their own."""
     with replaced_file(path) as draft:
         _WRITERS[path.suffix.lower()](records, draft, columns)
+
+
+def rejects_beside(path: Path) -> Path:
+    return path.with_name(path.stem + REJECTS_SUFFIX)
 
 
 def write_rejects(rejects: Iterable[Reject], path: Path) -> None:

@@ -1,22 +1,29 @@
 """Records on the disk, in other processes or on other machines give the same build."""
 
+import gc
 import json
 import os
+import resource
 import signal
 import socket
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import numbered, read_lines, run, write_lines
+from helpers import numbered, read_lines, record, run, write, write_lines
 from hypothesis import given
 from hypothesis import strategies as st
 
 import tabletruth
 from tabletruth import TabletruthError
+from tabletruth.builders.output import variants
 from tabletruth.builders.synthetic import synthetic_charts
-from tabletruth.core import spool, workers
-from tabletruth.core.spool import Spool, windows
+from tabletruth.core import pool, spool, workers
+from tabletruth.core.memory import rare_collections
+from tabletruth.core.spool import Spool
+from tabletruth.core.windows import windows
 
 SETTINGS = {
     "describe.writer": "template",
@@ -64,10 +71,49 @@ def test_a_build_is_the_same_from_the_disk_and_from_workers(source, small_chunks
 def test_a_dead_worker_is_one_line_and_the_next_call_works(small_chunks):
     with workers.spread_over(2):
         with pytest.raises(TabletruthError, match="worker process died"):
-            list(workers.mapped(lambda records: os.kill(os.getpid(), signal.SIGKILL), numbered(20)))
+            list(workers.mapped(lambda records: records and os.kill(os.getpid(), signal.SIGKILL), numbered(20)))
         results = list(workers.mapped(lambda records: [(os.getpid(), each.id) for each in records], numbered(40)))
     assert [key for _, (_, key) in results] == [record.id for record, _ in results] == [f"r{n}" for n in range(40)]
     assert os.getpid() not in {process for _, (process, _) in results}
+
+
+def test_a_build_runs_alone_where_workers_cannot_start(source, small_chunks, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(pool, "_POOLS", {})
+    (tmp_path / "gone").mkdir()
+    os.chdir("gone")
+    (tmp_path / "gone").rmdir()
+    manifest = tabletruth.build(tmp_path / source, tmp_path / "out", variants="original", workers=2)
+    assert manifest["steps"][-1]["out"] == 61 and "workers did not start" in caplog.text
+
+
+def test_workers_in_a_child_process_ignore_its_folder_and_end_with_it():
+    script = """
+import multiprocessing, os
+from tabletruth import Record
+from tabletruth.core import pool, workers
+workers.SECONDS_ALONE, workers._has_started = 0, lambda first_task: True
+def child():
+    with workers.spread_over(2):
+        ((_, process),) = workers.mapped(lambda records: [os.getpid()] * len(records), [Record()])
+    print(process != os.getpid(), pool.worker_count(None))
+multiprocessing.get_context("fork").Process(target=child).start()
+"""
+    write("queue.py", "raise SystemExit('not the queue of Python')")
+    command = [sys.executable, write("scripts/mine.py", script)]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (result.stdout, result.stderr) == ("True 1\n", "")
+
+
+def test_calls_that_overlap_leave_the_collector_as_it_was():
+    before, first, second = gc.get_threshold(), rare_collections(), rare_collections()
+    first.__enter__(), second.__enter__()
+    first.__exit__(None, None, None), second.__exit__(None, None, None)
+    assert gc.get_threshold() == before
+
+
+def test_a_wrong_number_of_workers_shows_before_the_input_is_read():
+    with pytest.raises(TabletruthError, match="workers: should be greater"):
+        tabletruth.clean("absent.jsonl", method="rules", workers=0)
 
 
 @pytest.mark.parametrize("extension", ["jsonl", "json", "parquet", "arrow", "csv"])
@@ -100,6 +146,36 @@ def test_large_tables_make_small_windows():
     large = numbered(10, summary="x" * 100_000)
     assert list(map(len, windows(numbered(25), 10))) == [10, 10, 5]
     assert list(map(len, windows(large, 30))) == [3, 3, 3, 1]
+
+
+@pytest.mark.parametrize("large", [{"extra": {"page": "x" * 200_000}}, {"rows": [["June", "x" * 100_000]] * 2}])
+def test_long_cells_and_other_columns_count_as_large(large):
+    assert list(map(len, windows([record(**large)] * 4, 30))) == [3, 1]
+
+
+def test_the_content_hash_depends_on_the_rows_alone(monkeypatch):
+    monkeypatch.setattr(variants, "BATCH", 7)
+    first = tabletruth.build(numbered(60), "out", variants="original")
+    assert tabletruth.build(numbered(5), extend="out")["variants"] == first["variants"]
+
+
+def test_a_build_holds_neither_a_generator_nor_all_its_files(monkeypatch):
+    read, asked = [], []
+    monkeypatch.setattr(workers, "CHUNK", 2)
+    monkeypatch.setattr(Spool, "append", lambda *given, append=Spool.append: read.append(1) or append(*given))
+    tabletruth.build((asked.append(len(read)) or each for each in numbered(9)), "out", variants="original")
+    assert asked[-1] == 8
+
+    files = [write_lines(f"in/{number}.jsonl", numbered(2, 2 * number)) for number in range(60)]
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/dev/fd")) + 30, limits[1]))
+    try:
+        manifest = tabletruth.build(files, "out", variants="original", workers=1)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert manifest["steps"][-1]["out"] == 120
+    with pytest.raises(TabletruthError, match=r"absent\.jsonl: no such file"):
+        tabletruth.build([write("broken.jsonl", "{"), "absent.jsonl"], "out", variants="original")
 
 
 def test_a_cluster_that_is_not_there_is_refused_at_once(source):
