@@ -38,7 +38,7 @@ class Job:
         if source.needs_contact and "@" not in settings.contact and not (settings.from_file or settings.is_offline):
             raise SettingsError(
                 f"{source.name} requires a name and an email address; "
-                "give --contact 'NAME EMAIL', or set TABLETRUTH_CONTACT"
+                "give your name and email address with --contact, or in TABLETRUTH_CONTACT"
             )
         self.starts = {} if settings.from_file else {each: list(self.requests(each)) for each in settings.targets}
 

@@ -42,6 +42,8 @@ class BuildFolder:
         self.path = path.expanduser().resolve()
         if _holds_working_directory(self.path):
             raise OutputError(f"{path}: a build replaces its whole folder, so it cannot be the current one; use -o DIR")
+        if outer := next(filter(is_build, self.path.parents), None):
+            raise OutputError(f"{path}: is inside the build {outer}, which a rebuild replaces whole; use another -o")
         self._new, self._old = (self.path.with_name(f".{self.path.name}.tabletruth-{role}") for role in ("new", "old"))
 
     @contextmanager

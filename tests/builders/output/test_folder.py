@@ -50,6 +50,13 @@ def test_a_build_cannot_replace_its_input_or_the_current_folder():
             build(source, output, variants="original")
 
 
+def test_a_build_cannot_lie_inside_another():
+    built(5, "out")
+    with pytest.raises(TabletruthError, match="is inside the build"):
+        built(5, "out/more/inner")
+    assert not Path("out/more").exists()
+
+
 def test_a_failed_build_leaves_the_old_one_and_nothing_else():
     built(20)
     before = file_hashes(Path("out"))
