@@ -8,6 +8,7 @@ import tempfile
 import threading
 import time
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,9 +28,14 @@ def timed(command: list[Any], cache: Path | None = None, **environment: str) -> 
 
     def watch(process: psutil.Process) -> None:
         nonlocal peak
-        while not ended.wait(0.1):
+        family = [process]
+        for turn in count():
+            if ended.wait(0.1):
+                return
             try:
-                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+                if turn % 10 == 0:  # looking for children takes long enough to disturb the timing
+                    family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family if each.is_running()))
             except psutil.Error:
                 continue
 

@@ -7,7 +7,7 @@ from pydantic import NonNegativeInt, model_validator
 
 from tabletruth.builders.keys import Cause, Keys
 from tabletruth.builders.split import most_held_out
-from tabletruth.core.cells import is_missing, is_number, is_zero
+from tabletruth.core.cells import count_missing, count_zeros, is_missing, is_number, is_zero
 from tabletruth.core.record import Record
 from tabletruth.core.settings import Settings, Share
 from tabletruth.core.text import counted
@@ -75,11 +75,11 @@ class Filter:
         values = [cell for row in rows for cell in row[first:]]
         if not values:
             return None
-        empty = sum(map(is_missing, values))
+        empty = count_missing(values)
         too_empty = empty / len(values) > self._settings.max_empty
         if too_empty and not (self._settings.keep_scattered and _is_scattered([row[first:] for row in rows])):
             return "too_many_empty", f"{empty} of {len(values)} values are empty or NaN"
-        zeros = sum(map(is_zero, values))
+        zeros = count_zeros(values)
         if zeros and zeros / sum(map(is_number, values)) > self._settings.max_zero:
             zeros -= self._meaningful_zeros(record, first)
             if zeros / (len(values) - empty) > self._settings.max_zero:
@@ -101,6 +101,8 @@ class Filter:
 
 def _without_section_rows(rows: list[list[str]]) -> list[list[str]]:
     """Leaves out blank rows, and rows that only name the section that starts under them."""
+    if all(map(all, rows)):
+        return rows
     rows = [row for row in rows if any(row)]
     return [row for row, below in zip(rows, [*rows[1:], []], strict=False) if any(row[1:]) or not any(below[1:])]
 

@@ -1,7 +1,6 @@
 """Fills in each record's `input`: its prefix and its linearized table."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from pydantic import NonNegativeInt
 
@@ -29,7 +28,9 @@ class Linearize:
         without_table = 0
         for record in records:
             without_table += bool(record.input and not record.has_table)
-            yield replace(record, input=self._input(record))
+            linearized = record.copy()
+            linearized.input = self._input(record)
+            yield linearized
         if self._style and without_table:
             log.warning(
                 f"{counted(without_table, 'record')} kept the string they came with: they have no table to restyle."

@@ -1,6 +1,7 @@
 """What a cell's text stands for. Cells are never retyped: these only look."""
 
 import re
+from itertools import filterfalse
 
 from tabletruth.core.numbers import CURRENCY, CURRENCY_SIGNS, cell_number
 
@@ -27,6 +28,14 @@ def is_number(cell: str) -> bool:
 
 def is_zero(cell: str) -> bool:
     return _NONZERO_DIGIT.search(cell) is None and is_number(cell)
+
+
+def count_missing(cells: list[str]) -> int:
+    return sum(map(_MISSING.__contains__, map(str.lower, cells)))
+
+
+def count_zeros(cells: list[str]) -> int:
+    return sum(map(is_number, filterfalse(_NONZERO_DIGIT.search, cells)))
 
 
 def rectangle(header: list[str], rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:

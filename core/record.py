@@ -107,6 +107,10 @@ class Record:
         own["noise"] = [Noise(**each) for each in values["noise"]]
         return cls(**own)
 
+    def copy(self) -> "Record":
+        """A shallow one, in a fraction of the time that `replace` takes."""
+        return Record(*_VALUES[Record](self))
+
     def to_dict(self, columns: Sequence[str] = ()) -> dict[str, Any]:
         """The record as JSON-ready values, sharing its lists. `columns` are moved out of `extra`, to the top."""
         values = _shallow_dict(self)

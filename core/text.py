@@ -14,7 +14,8 @@ _FUNCTION_WORDS = frozenset(
 
 def fold(text: str) -> str:
     """The text with each run of white space as one space."""
-    return " ".join(text.split())
+    # A space is the only white space that is printable, and most text is folded already.
+    return text.strip() if "  " not in text and text.isprintable() else " ".join(text.split())
 
 
 def detokenised(text: str) -> str:

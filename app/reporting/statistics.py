@@ -78,7 +78,7 @@ def lengths(contents: Contents) -> Histogram:
     else:
         before = _word_counts(pc.list_flatten(pc.list_slice(table["references"], 0, 1)))
     if contents.fullest == CLEAN:
-        lost = pa.array([text for each in emptied for text in each.references], pa.string())
+        lost = pa.chunked_array([[text for each in emptied for text in each.references]], pa.string())
         before = np.concatenate([before, _word_counts(lost)])
     series = {"as read": before}
     if CLEAN in contents.tables or emptied:
@@ -113,13 +113,17 @@ def scores(verdicts: Mapping[str, list[Any]]) -> Histogram | None:
 
 
 def repeats(contents: Contents, field: str) -> Repeats:
+    """By hashes, since grouping by the texts would copy them all."""
     table = contents.tables[contents.fullest]
-    groups = table.group_by(field, use_threads=False).aggregate([("split", "count_distinct"), ("split", "count")])
+    hashes = np.fromiter((hash(text) for chunk in table[field].chunks for text in chunk.to_pylist()), np.int64)
+    rows = table.select(["id", "split"]).append_column("text", [hashes]).append_column("at", [np.arange(len(table))])
+    figures = [("split", "count_distinct"), ("split", "count"), ("at", "min")]
+    groups = rows.group_by("text", use_threads=False).aggregate(figures)
     leaks = groups.filter(pc.greater(groups["split_count_distinct"], 1))
     shared = leaks if len(leaks) else groups.filter(pc.greater(groups["split_count"], 1))
     examples = []
     if len(shared):
-        own = table.select(["id", "split"]).filter(pc.equal(table[field], pc.min(shared[field]))).to_pylist()
+        own = rows.filter(hashes == hashes[pc.min(shared["at_min"]).as_py()]).to_pylist()
         examples = list({each["split" if len(leaks) else "id"]: each["id"] for each in own}.values())[:2]
     return Repeats(field, len(table) - len(groups), len(leaks), examples)
 
@@ -129,7 +133,8 @@ def _came_in(verdicts: Mapping[str, list[Any]]) -> list[bool]:
 
 
 def _word_counts(texts: Any) -> Any:
-    return pc.list_value_length(pc.ascii_split_whitespace(pc.ascii_trim_whitespace(texts))).to_numpy()
+    words = (pc.ascii_split_whitespace(pc.ascii_trim_whitespace(chunk)) for chunk in texts.chunks)
+    return np.concatenate([np.zeros(0, int), *(pc.list_value_length(chunk).to_numpy() for chunk in words)])
 
 
 def _binned(series: Mapping[str, Any], edges: Sequence[int]) -> Histogram:
