@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 _T = TypeVar("_T")
-_MOST_REMEMBERED = 1 << 17
+_MOST_REMEMBERED = 1 << 15  # each worker has its own, so more would cost hundreds of megabytes a core
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 

@@ -88,7 +88,7 @@ def column_numbers(cells: Sequence[str], decimal_comma: bool) -> Sequence[tuple[
     return [(float(cell), _STEPS[len(cell.partition(".")[2])], 1.0, unit) for cell in plain]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def cell_number(cell: str, decimal_comma: bool = False) -> Number | None:
     """The number of `1,203`, `(1,200)`, `−4.5%`, `$3.1bn` or `12 mm`; None for a cell that says more than a number."""
     if (

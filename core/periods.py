@@ -67,7 +67,7 @@ def find_periods(tokens: list[str], day_first: bool = False) -> Iterator[Dated]:
             yield Dated(start, *found)
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def label_period(label: str, day_first: bool = False) -> tuple[Period | None, bool]:
     """The period in a label, and whether the label says nothing else."""
     tokens = [token for token in tokenise(respelled(label)) if token not in "*†"]

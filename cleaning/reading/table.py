@@ -203,7 +203,7 @@ class Table:
         label.lines.add(line)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _forms(label: str) -> tuple[tuple[frozenset[str], ...], frozenset[str], frozenset[str]]:
     """The stems of a label as written, of its parted words and of its initials; all those together; and its unit's."""
     name = _UNIT_PHRASE.sub("", _BRACKETED.sub(" ", label)).strip() or label
@@ -220,12 +220,12 @@ def _all_stems(text: str) -> frozenset[str]:
     return frozenset(label_stems(text) + (label_stems(parted) if parted != text else ()))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _periods_in(text: str) -> tuple[Period, ...]:
     return tuple(each.period for each in find_periods(tokenise(text)))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _quantities_in(text: str) -> tuple[Quantity, ...]:
     return tuple(find_quantities(tokenise(text), set()))
 
