@@ -148,7 +148,7 @@ def cheap_settings(monkeypatch, frozen_heap):
         monkeypatch.setitem(PRESETS, name, preset | quick)
     monkeypatch.setitem(similarity._LAYERS, "roberta-large", 2)
     monkeypatch.setattr(recipe_inputs, "synthetic_charts", lambda count, seed: synthetic_charts(min(count, 20), seed))
-    monkeypatch.setattr(workers, "_cores", lambda: 1)
+    monkeypatch.setattr(workers, "worker_count", lambda wanted: 1)
 
 
 @pytest.fixture

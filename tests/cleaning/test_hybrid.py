@@ -198,7 +198,7 @@ class TestWithTheModel:
         assert [each.keep for each in verdicts(FILM, text, method="hybrid")] == [True, False, False]
 
     def test_a_settled_sentence_does_not_reach_the_model(self, monkeypatch):
-        monkeypatch.delattr(NliModel, "_forward")
+        monkeypatch.setattr(NliModel, "_forward", None)
         text = "In 2021, sales were 1,204.3 million euros. In 2020, sales were 902.5 million euros."
         assert clean([replace(SALES, summary=text)])[0].summary == "In 2021, sales were 1,204.3 million euros."
 
