@@ -17,6 +17,7 @@ class Examples:
         self._build, self._shared_with = build, shared_with
         self._split_recipe = build.manifest["recipe"].get("split", {})
         self._records: dict[str, list[Record]] = {}
+        self._splits_by_fold: dict[int, dict[str, str | None]] = {}
         self._fold_count: int = self._split_recipe.get("folds", SplitSettings().folds)
         # Cleaning leaves records out, so what is tested comes from a variant that has them all.
         self.fullest = max(build.variant_names, key=lambda name: (name == "original", name != "clean"))
@@ -28,7 +29,9 @@ class Examples:
             records = [record for record in records if record.id in self._shared_ids]
         if fold is None:
             return records
-        splits = self._fold_splits(fold)
+        if fold not in self._splits_by_fold:
+            self._splits_by_fold[fold] = self._fold_splits(fold)
+        splits = self._splits_by_fold[fold]
         noisy_splits = {record.split for record in records if record.noise}
         if noisy_splits and any(splits[each.id] == TRAIN and each.split not in noisy_splits for each in records):
             raise InputError(
